@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+)
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+// chuhe runs a command line in this process.
+func chuhe(t *testing.T, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	status := execute(&environment{t.Context(), strings.NewReader(""), &stdout, &stderr}, "", args)
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+// succeeds runs a command line and returns its standard output.
+func succeeds(t *testing.T, args ...string) string {
+	t.Helper()
+	got := chuhe(t, args...)
+	if got.status != exitDone {
+		t.Fatalf("%v: exit status %d\n%s", args, got.status, got.stderr)
+	}
+	return got.stdout
+}
+
+// fails runs a command line that must end with a status and a message.
+func fails(t *testing.T, status int, message string, args ...string) {
+	t.Helper()
+	if got := chuhe(t, args...); got.status != status || !strings.Contains(got.stderr, message) {
+		t.Errorf("%v: got status %d and %q, want %d and %q", args, got.status, got.stderr, status, message)
+	}
+}
+
+func TestEveryCommandHasHelpWithExamples(t *testing.T) {
+	overview := succeeds(t, "--help")
+	for _, c := range commands {
+		if !strings.Contains(overview, c.name) {
+			t.Errorf("the overview leaves out %s", c.name)
+		}
+		if help := succeeds(t, c.name, "--help"); !strings.Contains(help, "Examples:") {
+			t.Errorf("%s has no examples:\n%s", c.name, help)
+		}
+	}
+}
+
+func TestWrongUsage(t *testing.T) {
+	fails(t, exitUsage, "frobnicate", "frobnicate")
+	fails(t, exitUsage, "--depth", "perft", "--depth", "3")
+	fails(t, exitUsage, `"chess" is unknown`, "perft", "--game", "chess", "1")
+}
+
+func TestPerft(t *testing.T) {
+	if got := succeeds(t, "perft", "3"); got != "79666\n" {
+		t.Errorf("got %q", got)
+	}
+	if got := succeeds(t, "perft", "--divide", "--fen", "3k5/9/9/9/9/9/9/9/9/5K3 w", "2"); got != "f0e0: 1\nf0f1: 2\n3\n" {
+		t.Errorf("got %q", got)
+	}
+	fails(t, exitFailed, `bad FEN "foobar"`, "perft", "--fen", "foobar", "1")
+}
