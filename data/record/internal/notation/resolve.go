@@ -1,0 +1,78 @@
+package notation
+
+import (
+	"fmt"
+
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+)
+
+// FromSquares returns the description of a move that names both its squares.
+func FromSquares(from, to xiangqi.Square) Move {
+	return Move{squares: xiangqi.NewMove(from, to), bySquares: true}
+}
+
+// Resolve returns the one legal move that fits. The error quotes text, the
+// move as it was written, which an ICCS move may leave empty.
+func (m Move) Resolve(p *xiangqi.Position, text string) (game.Move, error) {
+	if m.bySquares {
+		if p.Legal(m.squares) {
+			return m.squares, nil
+		}
+		return p.ParseMove(p.MoveText(m.squares))
+	}
+	moves, count := m.fit(p)
+	switch {
+	case count == 1:
+		return moves[0], nil
+	case count > 1:
+		return 0, fmt.Errorf("%s is ambiguous: it fits %s and %s", text, p.MoveText(moves[0]), p.MoveText(moves[1]))
+	}
+	if moves, count = m.candidates(p); count == 0 {
+		return 0, fmt.Errorf("%s is illegal: no %v stands where it could make that move", text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
+	}
+	_, err := p.ParseMove(p.MoveText(moves[0]))
+	return 0, fmt.Errorf("%s: %w", text, err)
+}
+
+// fit returns the legal moves that the description allows.
+func (m Move) fit(p *xiangqi.Position) (moves [maxLike]game.Move, count int) {
+	candidates, n := m.candidates(p)
+	for _, candidate := range candidates[:n] {
+		if p.Legal(candidate) {
+			moves[count] = candidate
+			count++
+		}
+	}
+	return moves, count
+}
+
+// candidates returns the moves on the board that the description allows, legal or not.
+func (m Move) candidates(p *xiangqi.Position) (moves [maxLike]game.Move, count int) {
+	l := lineupOf(p, m.kind, m.file)
+	for _, piece := range l.members[:l.count] {
+		if m.place != anywhere && m.place != piece.ordinal && m.place != piece.position() {
+			continue
+		}
+		if to, ok := m.target(piece.point); ok {
+			moves[count] = xiangqi.NewMove(piece.square(p.Mover()), to.square(p.Mover()))
+			count++
+		}
+	}
+	return moves, count
+}
+
+func (m Move) target(from point) (to point, ok bool) {
+	files := max(m.number-from.file, from.file-m.number)
+	to, ranks := point{m.number, from.rank}, files
+	switch {
+	case m.direction == sideways:
+		return to, !movesDiagonally(m.kind)
+	case m.kind == xiangqi.Horse:
+		ranks = 3 - files
+	case !movesDiagonally(m.kind):
+		to.file, ranks = from.file, m.number
+	}
+	to.rank += ranks * int8(m.direction)
+	return to, ranks > 0 && to.rank >= 0 && to.rank < xiangqi.Ranks
+}
