@@ -1,0 +1,109 @@
+// Package atomicfile replaces files so that a reader, or whoever comes after a
+// crash, sees the old contents or the new and never a part.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const temporarySuffix = ".tmp"
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	return WriteFunc(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// WriteFunc replaces the file at path with what write produces. If anything
+// fails, the old file stays and nothing else is left behind.
+func WriteFunc(path string, write func(io.Writer) error) error {
+	temporary := fmt.Sprintf("%s.%08x%s", path, rand.Uint32(), temporarySuffix)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return writeError(path, err)
+	}
+	if err = fill(file, write); err == nil {
+		err = patiently(func() error { return os.Rename(temporary, path) })
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+		return writeError(path, err)
+	}
+	syncFolder(filepath.Dir(path))
+	return nil
+}
+
+func fill(file *os.File, write func(io.Writer) error) error {
+	buffered := bufio.NewWriter(file)
+	err := write(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+// writeError names the file that the caller knows, not the temporary one.
+func writeError(path string, err error) error {
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) && filepath.Ext(pathErr.Path) == temporarySuffix {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// syncFolder makes a rename outlast a power cut, on the systems that can.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+}
+
+// Read returns the contents of a file that another process may be replacing.
+func Read(path string) (data []byte, err error) {
+	err = patiently(func() error {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
+}
+
+// RemoveLeftovers deletes the temporary files that killed writers left for paths
+// that match pattern. The caller must be the only writer of those paths.
+func RemoveLeftovers(folder, pattern string) {
+	leftovers, _ := fs.Glob(os.DirFS(folder), pattern+".*"+temporarySuffix)
+	for _, name := range leftovers {
+		_ = os.Remove(filepath.Join(folder, name))
+	}
+}
+
+// patiently retries while Windows refuses a file because another process has it open.
+func patiently(operation func() error) error {
+	return retry(operation, isBusy, 10*time.Second)
+}
+
+func retry(operation func() error, busy func(error) bool, patience time.Duration) error {
+	deadline := time.Now().Add(patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		if err := operation(); err == nil || !busy(err) || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}

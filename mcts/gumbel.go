@@ -1,0 +1,198 @@
+package mcts
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+
+	"chuhe/game"
+	"chuhe/internal/fastmath"
+)
+
+// Gumbel holds the settings of one self-play search.
+type Gumbel struct {
+	// Simulations are shared by sequential halving among Candidates sampled moves.
+	Simulations, Candidates int
+	// Noise scales the Gumbel noise: 1 samples the policy, and 0 takes its best moves.
+	Noise float32
+	// Softening divides the root's logits. Without it the target sharpens itself for ever.
+	Softening float32
+	// Values are added to logits after multiplying by ValueScale × (50 + the most visits).
+	ValueScale float32
+}
+
+// An Improvement is a move to play and the targets to learn from. Its slices
+// are the tree's own, good until the tree is next used.
+type Improvement struct {
+	Move game.Move
+	// Policy holds a probability for each of Moves, which are all the legal ones.
+	Moves  []game.Move
+	Policy []float32
+	// Value is the mover's chance to win less its chance to lose, and Draw its chance to draw.
+	Value, Draw float32
+	// Simulations counts the new simulations, which are fewer when the move is forced or proven.
+	Simulations int
+}
+
+type candidate struct {
+	// noisy is the move's logit with its noise, and rank that with its value too.
+	noisy, rank float32
+	move        game.Move
+}
+
+type gumbelScratch struct {
+	candidates [game.MaxMoves]candidate
+	moves      [game.MaxMoves]game.Move
+	policy     [game.MaxMoves]float32
+}
+
+// Improve searches from the root, where a player must have a legal move.
+func (t *Tree) Improve(g Gumbel, evaluator Evaluator, random *rand.Rand) Improvement {
+	t.prepareRoot(evaluator, nil, never)
+	w := t.walkers[0]
+	candidates := t.sampleCandidates(g, random)
+	spent := 0
+	for rounds := bits.Len(uint(len(candidates) - 1)); rounds > 0 && !t.rootNode().load().settled(); rounds-- {
+		share := max((g.Simulations-spent)/(rounds*len(candidates)), 1)
+		for i := 0; i < share*len(candidates) && spent < g.Simulations && !t.rootNode().load().settled(); i++ {
+			t.visit(w, candidates[i%len(candidates)].move)
+			spent++
+		}
+		t.rankCandidates(candidates, g)
+		candidates = candidates[:(len(candidates)+1)/2]
+	}
+	if spent == 0 && !t.rootNode().load().settled() {
+		// Even a forced move deserves a better value than the network's.
+		for ; spent < (g.Simulations+3)/4; spent++ {
+			t.visit(w, candidates[0].move)
+		}
+	}
+	improvement := t.improvedPolicy(g)
+	improvement.Move, improvement.Simulations = candidates[0].move, spent
+	if chosen := t.rootChild(improvement.Move); t.rootNode().load().settled() || chosen != nil && chosen.load().proof() == lost {
+		best := t.Lines(1)[0]
+		improvement.Move = best.Moves[0]
+	}
+	return improvement
+}
+
+func (t *Tree) rootLogit(e edge, g Gumbel) float32 {
+	return fastmath.Log(e.prior()) * t.params.Temperature / g.Softening
+}
+
+// sampleCandidates draws moves without replacement by the Gumbel top-k trick.
+func (t *Tree) sampleCandidates(g Gumbel, random *rand.Rand) []candidate {
+	root := t.rootNode()
+	top := t.gumbel.candidates[:0]
+	for i := range root.load().count() {
+		e := t.edgeAt(root, i)
+		noisy := t.rootLogit(e, g) - g.Noise*fastmath.Log(float32(random.ExpFloat64()))
+		if len(top) < max(min(g.Candidates, g.Simulations), 1) {
+			top = top[:len(top)+1]
+		} else if noisy <= top[len(top)-1].rank {
+			continue
+		}
+		insert(top, candidate{noisy, noisy, e.move()})
+	}
+	return top
+}
+
+// insert puts c in a sorted list, whose last place is free.
+func insert(sorted []candidate, c candidate) {
+	at := len(sorted) - 1
+	for ; at > 0 && c.rank > sorted[at-1].rank; at-- {
+		sorted[at] = sorted[at-1]
+	}
+	sorted[at] = c
+}
+
+func (t *Tree) rankCandidates(candidates []candidate, g Gumbel) {
+	scale := t.valueScale(g)
+	for i, c := range candidates {
+		c.rank = -math.MaxFloat32
+		if child := t.rootChild(c.move); child != nil {
+			c.rank = c.noisy + scale*child.value()
+		}
+		insert(candidates[:i+1], c)
+	}
+}
+
+func (t *Tree) valueScale(g Gumbel) float32 {
+	var most int32
+	for _, index := range t.children(t.rootNode()) {
+		most = max(most, t.store.nodes[index].visits)
+	}
+	return g.ValueScale * float32(50+most)
+}
+
+func (t *Tree) rootChild(m game.Move) *node {
+	for _, index := range t.children(t.rootNode()) {
+		if child := &t.store.nodes[index]; child.edge.move() == m {
+			return child
+		}
+	}
+	return nil
+}
+
+// visit runs one simulation that begins with m.
+func (t *Tree) visit(w *walker, m game.Move) {
+	for {
+		root, child := t.rootNode(), t.rootChild(m)
+		if s := root.load(); child == nil {
+			i := s.tried()
+			for t.edgeAt(root, i).move() != m {
+				i++
+			}
+			child, _ = t.try(root, s, i)
+		}
+		if child != nil && w.simulate(child) == done {
+			return
+		}
+		t.makeRoom(never)
+	}
+}
+
+// improvedPolicy is the softmax of logits plus completed values, and the value of playing by it.
+func (t *Tree) improvedPolicy(g Gumbel) Improvement {
+	root := t.rootNode()
+	count, children := root.load().count(), t.children(root)
+	moves, policy := t.gumbel.moves[:count], t.gumbel.policy[:count]
+
+	// Untried moves get the network's value, mixed with the tried moves' by their visits.
+	ownScore, visits := root.mean(root.visits)*float32(root.visits), float32(0)
+	if t.rootView != t.state.Mover() {
+		ownScore = -ownScore
+	}
+	var triedPrior, triedValue float32
+	for _, index := range children {
+		child := &t.store.nodes[index]
+		ownScore -= child.mean(child.visits) * float32(child.visits)
+		visits += float32(child.visits)
+		triedPrior += child.edge.prior()
+		triedValue += child.edge.prior() * child.value()
+	}
+	untriedValue := (ownScore + visits*triedValue/triedPrior) / float32(root.visits)
+
+	scale := t.valueScale(g)
+	for i := range count {
+		e, value := t.edgeAt(root, i), untriedValue
+		if int(i) < len(children) {
+			value = t.store.nodes[children[i]].value()
+		}
+		moves[i], policy[i] = e.move(), t.rootLogit(e, g)+scale*value
+	}
+	fastmath.Softmax(policy, 1)
+
+	improvement := Improvement{Moves: moves, Policy: policy, Value: t.rootValue(), Draw: root.drawShare()}
+	if !root.load().settled() {
+		var mass, value, draw float32
+		for i, index := range children {
+			child := &t.store.nodes[index]
+			mass += policy[i]
+			value += policy[i] * child.value()
+			draw += policy[i] * child.drawShare()
+		}
+		improvement.Value, improvement.Draw = value/mass, draw/mass
+	}
+	return improvement
+}

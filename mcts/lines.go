@@ -1,0 +1,73 @@
+package mcts
+
+import (
+	"cmp"
+	"slices"
+
+	"chuhe/game"
+)
+
+// A Line is a root move and the play expected after it.
+type Line struct {
+	Moves  []game.Move
+	Visits int
+	// Value is the root mover's chance to win less its chance to lose, and Draw its chance to draw.
+	Value, Draw float32
+	// Mate is the number of plies to a proven end: positive for a win, negative for a loss, else 0.
+	Mate int
+}
+
+// Lines returns up to n root moves, best first. After a search that found a move it returns at least one.
+func (t *Tree) Lines(n int) []Line {
+	root := t.rootNode()
+	children := slices.Clone(t.children(root))
+	slices.SortStableFunc(children, func(a, b uint32) int { return t.compare(b, a) })
+	var lines []Line
+	for _, index := range children[:min(n, len(children))] {
+		lines = append(lines, t.lineFrom(&t.store.nodes[index]))
+	}
+	// An untried move is better than none, or than a proven loss.
+	if s := root.load(); s.tried() < s.count() && (len(lines) == 0 || lines[0].Mate < 0) {
+		untried := Line{Moves: []game.Move{t.edgeAt(root, s.tried()).move()}, Value: t.rootValue(), Draw: root.drawShare()}
+		lines = slices.Insert(lines, 0, untried)
+	}
+	return lines[:min(n, len(lines))]
+}
+
+// rootValue is the root's worth to its mover.
+func (t *Tree) rootValue() float32 {
+	if t.rootView == t.state.Mover() {
+		return t.rootNode().value()
+	}
+	return -t.rootNode().value()
+}
+
+func (t *Tree) lineFrom(n *node) Line {
+	line := Line{Visits: int(n.visits), Value: n.value(), Draw: n.drawShare()}
+	if s := n.load(); s.proof() != 0 {
+		line.Mate = int(s.value()) * (s.distance() + 1)
+	}
+	for {
+		line.Moves = append(line.Moves, n.edge.move())
+		children := t.children(n)
+		if len(children) == 0 {
+			return line
+		}
+		n = &t.store.nodes[slices.MaxFunc(children, t.compare)]
+	}
+}
+
+// compare orders two siblings by how good they are to play: quick wins, then
+// the most visited, then slow losses.
+func (t *Tree) compare(i, j uint32) int {
+	a, b := &t.store.nodes[i], &t.store.nodes[j]
+	return cmp.Or(cmp.Compare(mateRank(a.load()), mateRank(b.load())),
+		cmp.Compare(a.visits, b.visits), cmp.Compare(a.value(), b.value()))
+}
+
+func mateRank(s status) int {
+	if s.proof() == 0 {
+		return 0
+	}
+	return int(s.value()) * (maxDistance + 1 - s.distance())
+}

@@ -1,0 +1,177 @@
+package mcts
+
+import (
+	"math/rand/v2"
+
+	"chuhe/game"
+	"chuhe/internal/fastmath"
+)
+
+// A walker runs simulations on one thread.
+type walker struct {
+	tree      *Tree
+	evaluator Evaluator
+	random    rand.PCG
+	// state is the root after the moves in played. Successive simulations share
+	// most of their path, so it stays where the last one ended.
+	state  game.State
+	played []game.Move
+	path   []step
+	moves  [game.MaxMoves]game.Move
+	logits [game.MaxMoves]float32
+}
+
+// A step is a node on a simulation's path, with the seat from whose view it is scored.
+type step struct {
+	node *node
+	view game.Seat
+}
+
+// A progress is how a simulation, or a part of one, ended.
+type progress uint8
+
+const (
+	done progress = iota
+	// collided means that another thread was changing a node on the way.
+	collided
+	full
+)
+
+// simulate walks from the root to a leaf, judges it and backs its value up. The
+// first step is to first, a child of the root, unless that is nil.
+func (w *walker) simulate(first *node) progress {
+	t := w.tree
+	n, view := t.rootNode(), t.rootView
+	w.path = append(w.path[:0], step{n, view})
+	t.addVisits(n, 1)
+	for {
+		s := n.load()
+		if s.settled() && len(w.path) > 1 {
+			w.backUp(s.value(), 1-s.value()*s.value())
+			w.prove()
+			return done
+		}
+		if s.count() == 0 {
+			scored, p := w.expand(n, s, view)
+			if p != done {
+				return w.abandon(p)
+			}
+			if scored {
+				return done
+			}
+			continue
+		}
+		child, p := first, done
+		switch {
+		case first != nil:
+			first = nil
+		case s.mover() == game.Chance:
+			child, p = w.sample(n, s)
+		default:
+			child, p = t.explore(n, s, s.mover() == view)
+		}
+		if p != done {
+			return w.abandon(p)
+		}
+		if s.mover() != game.Chance {
+			view = s.mover()
+		}
+		n = child
+		w.path = append(w.path, step{n, view})
+		t.addVisits(n, 1)
+	}
+}
+
+func (w *walker) abandon(p progress) progress {
+	for _, st := range w.path {
+		w.tree.addVisits(st.node, -1)
+	}
+	return p
+}
+
+// catchUp brings the state to the end of the path.
+func (w *walker) catchUp() {
+	path, shared := w.path[1:], 0
+	for shared < min(len(path), len(w.played)) && w.played[shared] == path[shared].node.edge.move() {
+		shared++
+	}
+	for range len(w.played) - shared {
+		w.state.Undo()
+	}
+	w.played = w.played[:shared]
+	for _, st := range path[shared:] {
+		w.state.Play(st.node.edge.move())
+		w.played = append(w.played, st.node.edge.move())
+	}
+}
+
+// expand settles the leaf n or gives it edges. If the network judged it, its
+// value is backed up and scored is true.
+func (w *walker) expand(n *node, s status, view game.Seat) (scored bool, p progress) {
+	t := w.tree
+	if s&busy != 0 || !t.swap(n, s, s|busy) {
+		return false, collided
+	}
+	w.catchUp()
+	moves, mover := w.state.AppendMoves(w.moves[:0]), w.state.Mover()
+	if mover != game.Chance {
+		if v := w.state.Judge(len(moves), len(w.played)); v.Over() {
+			settled := outcomeOf(v.Result.Score(view))
+			if v.PathDependent {
+				settled |= pathOnly
+			}
+			t.swap(n, s|busy, settled)
+			return false, done
+		}
+	}
+	value, draw, p := w.addEdges(n, moves, mover)
+	if p != done {
+		t.swap(n, s|busy, s)
+		return false, p
+	}
+	t.swap(n, s|busy, expandedStatus(len(moves), mover))
+	if mover == game.Chance {
+		return false, done
+	}
+	if mover != view {
+		value = -value
+	}
+	w.backUp(value, draw)
+	return true, done
+}
+
+// addEdges gives n an edge for each move, and returns the network's view of the state.
+func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) (value, draw float32, p progress) {
+	t := w.tree
+	first, ok := t.claim(&t.store.edgeCount, uint32(len(moves)), len(t.store.edges))
+	if !ok {
+		return 0, 0, full
+	}
+	priors := w.logits[:len(moves)]
+	if mover == game.Chance {
+		for i, m := range moves {
+			priors[i] = w.state.(game.ChanceState).Odds(m)
+		}
+	} else {
+		value, draw = w.evaluator.Evaluate(w.state, moves, priors)
+		fastmath.Softmax(priors, 1/t.params.Temperature)
+	}
+	edges := t.store.edges[first:][:len(moves)]
+	for i, m := range moves {
+		edges[i] = uint32(newEdge(m, priors[i]))
+	}
+	best := likeliest(edges)
+	edges[0], edges[best] = edges[best], edges[0]
+	n.edges = first
+	return value, draw, done
+}
+
+// backUp scores the path with a value from the view of its last step.
+func (w *walker) backUp(value, draw float32) {
+	view := w.path[len(w.path)-1].view
+	score, drawScore := int64((1+value)*scoreUnit), int64(draw*scoreUnit)
+	scores := [2]int64{score, 2*scoreUnit - score}
+	for _, st := range w.path {
+		w.tree.addScore(st.node, scores[(st.view^view)&1], drawScore)
+	}
+}

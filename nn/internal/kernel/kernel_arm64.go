@@ -1,0 +1,14 @@
+//go:build !noasm
+
+package kernel
+
+// Name says which kernels are in use.
+const Name = "neon"
+
+// Every arm64 processor has NEON.
+const accelerated = true
+
+// NEON has no instruction that gathers signs into a mask, so the twin serves.
+func positivesAsm(places []uint16, values, src []float32) int {
+	return positivesGo(places, values, src)
+}

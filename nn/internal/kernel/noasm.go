@@ -1,0 +1,17 @@
+//go:build !(amd64 || arm64) || noasm
+
+package kernel
+
+// Name says which kernels are in use.
+const Name = "go"
+
+const accelerated = false
+
+// These are never called; they let the dispatching code compile.
+
+func sumFixedAsm([]float32, []int16, []int16, []uint16, float32) {}
+func gatherAsm([]float32, []float32, []uint16, []float32)        {}
+func scatterAsm([]float32, []float32, []uint16, []float32)       {}
+func dotsAsm(_, _, _ []float32, _ []uint16, _ int)               {}
+func positivesAsm([]uint16, []float32, []float32) int            { return 0 }
+func adamAsm(_, _, _, _, _ []float32, _ *AdamRates)              {}
