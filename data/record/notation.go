@@ -40,6 +40,16 @@ func (n *Notation) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// ParseMove reads a legal move in any of the notations; the error says why any other is refused.
+func ParseMove(p *xiangqi.Position, text string) (game.Move, error) {
+	signs := []rune(text)
+	m, length := notation.Scan(signs)
+	if length == 0 || length < len(signs) {
+		return 0, notation.NotAMove(text)
+	}
+	return m.Resolve(p, text)
+}
+
 // MoveText returns the text of a move that is legal in p.
 func (n Notation) MoveText(p *xiangqi.Position, m game.Move) string {
 	return string(n.appendMove(nil, p, m))

@@ -21,6 +21,8 @@ type Move struct {
 	direction direction
 	// number is a distance, or the file reached.
 	number int8
+
+	looksBlack bool
 }
 
 // A place tells apart like pieces on one file. Positive places are the numbers of pawns.

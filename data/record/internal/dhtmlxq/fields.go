@@ -1,0 +1,104 @@
+package dhtmlxq
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+
+	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/notation"
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+)
+
+// fields are the values of one game, by their names in lower case.
+type fields map[string]string
+
+type tagField struct{ field, tag string }
+
+var tagFields = []tagField{
+	{"title", "Title"}, {"event", "Event"}, {"place", "Site"}, {"date", "Date"}, {"round", "Round"},
+	{"red", "Red"}, {"redteam", "RedTeam"}, {"black", "Black"}, {"blackteam", "BlackTeam"},
+	{"open", "Opening"}, {"remark", "Annotator"}, {"author", "Author"},
+}
+
+// mainLineAsVariation is line 0 from ply 1, which some pages give in place of movelist.
+const mainLineAsVariation = "move_0_1_0"
+
+// isUsed keeps variations, which may be most of a file, out of memory.
+func isUsed(field string) bool {
+	if ply, ok := strings.CutPrefix(field, "comment"); ok {
+		n, err := strconv.Atoi(ply)
+		return err == nil && n >= 0 && n <= draft.MaxPlies
+	}
+	return slices.Contains([]string{"binit", "fen", "movelist", mainLineAsVariation, "result"}, field) ||
+		slices.ContainsFunc(tagFields, func(t tagField) bool { return t.field == field })
+}
+
+func (f fields) text(name string) string {
+	return strings.TrimSpace(html.UnescapeString(strings.ToValidUTF8(f[name], "\uFFFD")))
+}
+
+// digits drops the line breaks that forums put into long fields.
+func (f fields) digits(name string) string { return strings.Join(strings.Fields(f[name]), "") }
+
+func (f fields) draft() *draft.Draft {
+	d := &draft.Draft{FEN: f.text("fen"), Result: parseResult(f.text("result"))}
+	for _, t := range tagFields {
+		if value := f.text(t.field); value != "" {
+			d.AddTag(t.tag, value)
+		}
+	}
+	if pieces := f.digits("binit"); d.FEN == "" && pieces != "" {
+		setPieces(d, pieces)
+	}
+	f.addComment(d)
+	for list := cmp.Or(f.digits("movelist"), f.digits(mainLineAsVariation)); list != "" && d.Err == nil; list = list[4:] {
+		from, fromOK := square(list)
+		to, toOK := square(list[min(2, len(list)):])
+		if !fromOK || !toOK {
+			d.FailAtNextPly(fmt.Errorf("%.4q is not a move like 7747", list))
+			break
+		}
+		d.AddMove(notation.FromSquares(from, to), "")
+		f.addComment(d)
+	}
+	return d
+}
+
+func (f fields) addComment(d *draft.Draft) {
+	d.AddComment(strings.ReplaceAll(f.text("comment"+strconv.Itoa(len(d.Plies))), "||", "\n"))
+}
+
+func setPieces(d *draft.Draft, list string) {
+	if len(list) != 2*draft.PieceCount || strings.Trim(list, "0123456789") != "" {
+		d.Fail(fmt.Errorf("binit %.70q is not %d digits", list, 2*draft.PieceCount))
+		return
+	}
+	d.SetPieces(xiangqi.Red, func(index int) (xiangqi.Square, bool) { return square(list[2*index:]) })
+}
+
+// square reads the first two digits: a file, then a row counted from Black's side.
+func square(digits string) (sq xiangqi.Square, onBoard bool) {
+	if len(digits) < 2 {
+		return 0, false
+	}
+	file, row := digits[0]-'0', digits[1]-'0'
+	return xiangqi.NewSquare(int(file), xiangqi.Ranks-1-int(row)), file < xiangqi.Files && row < xiangqi.Ranks
+}
+
+func parseResult(text string) game.Result {
+	switch strings.ToUpper(text) {
+	case "W":
+		return game.FirstWins
+	case "L":
+		return game.SecondWins
+	case "D":
+		return game.Draw
+	}
+	result, _ := draft.ParseResult(text)
+	return result
+}

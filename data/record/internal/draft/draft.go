@@ -1,0 +1,104 @@
+// Package draft holds a game as a parser finds it, before the rules are
+// applied, and what all the formats have in common.
+package draft
+
+import (
+	"fmt"
+	"strings"
+
+	"chuhe/data/record/internal/notation"
+	"chuhe/game"
+)
+
+// The limits on one game.
+const (
+	// MaxBytes includes its variations, and whatever stands between it and the game before.
+	MaxBytes = 32 << 20
+	// MaxPlies is for the main line.
+	MaxPlies = 1 << 14
+	MaxTags  = 256
+)
+
+// A Draft is the main line of one game.
+type Draft struct {
+	Tags []Tag
+	// FEN is the start, or "" for the usual one. Its side to move may be wrong.
+	FEN      string
+	Plies    []Ply
+	Result   game.Result
+	Comments map[int][]byte
+
+	// Err is the first flaw found; no move is added after it. ErrPly is 0 unless it lies among the moves.
+	Err    error
+	ErrPly int
+}
+
+// A Tag has its PGN name.
+type Tag struct{ Name, Value string }
+
+// A Ply is a move with its text, if it had any.
+type Ply struct {
+	notation.Move
+	Text string
+}
+
+// Fail notes a flaw of the record as a whole.
+func (d *Draft) Fail(err error) {
+	if d.Err == nil {
+		d.Err = err
+	}
+}
+
+// FailAtNextPly notes a flaw where the next move should be.
+func (d *Draft) FailAtNextPly(err error) {
+	if d.Err == nil {
+		d.Err, d.ErrPly = err, len(d.Plies)+1
+	}
+}
+
+// AddTag adds a tag after the others.
+func (d *Draft) AddTag(name, value string) {
+	if len(d.Tags) == MaxTags {
+		d.Fail(fmt.Errorf("it is past the limit of %d tags", MaxTags))
+		return
+	}
+	d.Tags = append(d.Tags, Tag{name, value})
+}
+
+// AddMove extends the main line.
+func (d *Draft) AddMove(m notation.Move, text string) {
+	if len(d.Plies) == MaxPlies {
+		d.FailAtNextPly(fmt.Errorf("it is past the limit of %d plies", MaxPlies))
+	}
+	if d.Err == nil {
+		d.Plies = append(d.Plies, Ply{m, text})
+	}
+}
+
+// AddComment adds a line to the comment that follows the moves so far.
+func (d *Draft) AddComment(text string) {
+	if text = strings.TrimSpace(text); text == "" || d.Err != nil {
+		return
+	}
+	if d.Comments == nil {
+		d.Comments = map[int][]byte{}
+	}
+	comment := d.Comments[len(d.Plies)]
+	if len(comment) > 0 {
+		comment = append(comment, '\n')
+	}
+	d.Comments[len(d.Plies)] = append(comment, text...)
+}
+
+// ParseResult reads a result in PGN's signs or in Chinese.
+func ParseResult(text string) (result game.Result, ok bool) {
+	switch text {
+	case "1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "黑负", "黑負":
+		return game.FirstWins, true
+	case "0-1", "0:1", "黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "红负", "紅負":
+		return game.SecondWins, true
+	case "1/2-1/2", "1/2", "½-½", "0.5-0.5", "和", "和局", "和棋", "红先和", "紅先和":
+		return game.Draw, true
+	}
+	return game.Ongoing, text == "*" || text == "未知"
+}

@@ -1,0 +1,177 @@
+// Package pgn reads PGN as xiangqi programs write it, and PlayOK's form of it.
+//
+// Between games any text is passed over, since files carry titles and
+// advertisements. Within a game's main line every word must be understood, so
+// that no move is ever dropped in silence.
+package pgn
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/notation"
+	"chuhe/game"
+)
+
+// MaxNesting is the limit on variations within variations.
+const MaxNesting = 1000
+
+// A stage is how far the current game has got.
+type stage uint8
+
+const (
+	betweenGames stage = iota
+	inTags
+	inMoves
+)
+
+type parser struct {
+	lexer
+	yield   func(*draft.Draft) bool
+	stopped bool
+
+	game    *draft.Draft
+	stage   stage
+	nesting int
+	// lineEnds counts those since the last token.
+	lineEnds int
+	// inProse marks a line between games on which a word was not understood.
+	inProse bool
+	// afterFirstNumber is set between a "1." and the token after it.
+	afterFirstNumber bool
+	// inFooter is set from a ruled line until the next game.
+	inFooter bool
+}
+
+// Parse returns the games in a UTF-8 text. Its buffer must hold 16 KiB.
+func Parse(text *bufio.Reader) iter.Seq[*draft.Draft] {
+	return func(yield func(*draft.Draft) bool) {
+		p := parser{lexer: lexer{text: text}, yield: yield, game: new(draft.Draft), lineEnds: 1}
+		for p.advance(); p.sign != endOfText && !p.stopped; {
+			if !isBlank(p.sign) {
+				p.token()
+				p.lineEnds = 0
+				continue
+			}
+			if p.sign == '\n' {
+				p.lineEnds++
+				p.inProse = false
+			}
+			p.advance()
+		}
+		if p.err != nil {
+			p.game.Fail(p.err)
+		}
+		p.endGame()
+	}
+}
+
+func (p *parser) token() {
+	switch sign := notation.Narrow(p.sign); {
+	case p.sign == '[':
+		p.bracket()
+	case p.sign == '{' && !p.inProse:
+		p.comment()
+	case sign == ';' && p.stage == inMoves && p.nesting == 0:
+		p.game.AddComment(strings.TrimLeft(p.restOfLine(), ";；"))
+	case sign == ';', sign == '%' && p.lineEnds > 0:
+		p.restOfLine()
+	case (sign == '(' || sign == ')') && p.stage != betweenGames:
+		p.advance()
+		p.parenthesis(sign)
+	default:
+		p.wordOf(p.readWord())
+	}
+}
+
+func (p *parser) comment() {
+	text, closed := p.readComment()
+	switch {
+	case !closed && p.err == nil && (p.stage != betweenGames || !p.inFooter):
+		p.stage = inMoves
+		p.game.FailAtNextPly(errors.New("a comment is never closed"))
+	case p.nesting == 0:
+		p.game.AddComment(text)
+	}
+}
+
+func (p *parser) parenthesis(sign rune) {
+	switch {
+	case sign == '(':
+		if p.nesting++; p.nesting == MaxNesting+1 {
+			p.game.FailAtNextPly(fmt.Errorf("variations are nested past the limit of %d", MaxNesting))
+		}
+	case p.nesting > 0:
+		p.nesting--
+	default:
+		p.game.FailAtNextPly(errors.New(`")" closes no variation`))
+	}
+}
+
+func (p *parser) bracket() {
+	text := p.readTag()
+	switch name, value, form := parseTag(text); {
+	case form == quoted, form == unquoted && p.stage == inTags:
+		p.tag(name, value)
+	case p.stage == inTags:
+		p.game.Fail(fmt.Errorf("the tag %.40q is not like [Name \"value\"]", "["+text))
+	case p.lineEnds > 0 && StartsWithTag([]byte("["+text)):
+		p.tag(name, "")
+		p.game.Fail(fmt.Errorf("the tag %s is never closed", name))
+	case p.nesting == 0:
+		p.unknown("[" + text)
+	}
+}
+
+func (p *parser) tag(name, value string) {
+	if strings.EqualFold(name, "White") {
+		name = "Red"
+	}
+	// A game may have no moves, and then only a repeated tag shows where the next begins.
+	earlier := slices.IndexFunc(p.game.Tags, func(t draft.Tag) bool { return t.Name == name })
+	if p.stage != inTags || earlier == 0 || earlier > 0 && p.lineEnds > 1 {
+		p.endGame()
+	}
+	p.stage, p.inProse, p.inFooter = inTags, false, false
+	p.game.AddTag(name, value)
+	switch {
+	case strings.EqualFold(name, "FEN"):
+		p.game.FEN = strings.TrimSpace(value)
+	case strings.EqualFold(name, "Result"):
+		p.game.Result, _ = draft.ParseResult(strings.TrimSpace(value))
+	}
+}
+
+// playOKLine reads the rest of a header line, such as "RED name ; 1500 ;;".
+func (p *parser) playOKLine(name string) {
+	value, rest, _ := strings.Cut(p.restOfLine(), ";")
+	p.tag(name, strings.TrimSpace(value))
+	if rest = strings.Trim(rest, "; \t"); rest != "" {
+		if second, ok := map[string]string{"Red": "RedElo", "Black": "BlackElo", "Event": "TimeControl"}[name]; ok {
+			p.game.AddTag(second, rest)
+		}
+	}
+}
+
+// endWith ends the game at its result. A Result tag that names one prevails.
+func (p *parser) endWith(result game.Result) {
+	if p.game.Result == game.Ongoing {
+		p.game.Result = result
+	}
+	p.endGame()
+}
+
+func (p *parser) endGame() {
+	if p.nesting > 0 {
+		p.game.FailAtNextPly(errors.New("a variation is never closed"))
+	}
+	if p.stage != betweenGames && !p.stopped {
+		p.stopped = !p.yield(p.game)
+	}
+	p.game, p.stage, p.nesting, p.afterFirstNumber = new(draft.Draft), betweenGames, 0, false
+}

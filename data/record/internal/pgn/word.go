@@ -1,0 +1,141 @@
+package pgn
+
+import (
+	"slices"
+	"strings"
+
+	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/notation"
+	"chuhe/game"
+)
+
+// wordOf takes a run of signs with no space, which may hold several things: "1.炮二平五!马８进７".
+func (p *parser) wordOf(word []rune) {
+	if p.nesting > 0 {
+		return
+	}
+	for first := true; len(word) > 0; first = false {
+		if m, length := notation.Scan(word); length > 0 {
+			p.move(m, string(word[:length]))
+			word = word[length:]
+			continue
+		}
+		if length := p.moveNumber(word, first); length > 0 {
+			word = word[length:]
+			continue
+		}
+		if p.keyword(word, first) {
+			return
+		}
+		length := annotationLength(word)
+		if length == 0 {
+			p.unknown(string(word))
+			return
+		}
+		word = word[length:]
+	}
+}
+
+func (p *parser) move(m notation.Move, text string) {
+	if p.inProse && !p.afterFirstNumber {
+		return
+	}
+	p.stage, p.inProse, p.inFooter, p.afterFirstNumber = inMoves, false, false, false
+	p.game.AddMove(m, text)
+}
+
+func isDigit(r rune) bool { r = notation.Narrow(r); return r >= '0' && r <= '9' }
+
+func countDigits(word []rune) int {
+	n := 0
+	for n < len(word) && isDigit(word[n]) {
+		n++
+	}
+	return n
+}
+
+// moveNumber takes the number with which a word begins, and returns its length.
+func (p *parser) moveNumber(word []rune, wholeWord bool) int {
+	digits := countDigits(word)
+	if digits == 0 || notation.Narrow(word[0]) == '0' && digits == 1 {
+		return 0
+	}
+	length, rest := digits, word[digits:]
+	if len(rest) > 0 && strings.ContainsRune(".、。", notation.Narrow(rest[0])) {
+		length++
+	} else if _, move := notation.Scan(rest); !wholeWord || len(rest) > 0 && move == 0 {
+		return 0
+	}
+	isFirst := digits == 1 && notation.Narrow(word[0]) == '1'
+	// With neither tags nor results, only the numbers part one game from the next.
+	if isFirst && p.lineEnds > 0 && wholeWord && len(p.game.Plies) > 2 && len(p.game.Tags) == 0 {
+		p.endGame()
+	}
+	p.afterFirstNumber = isFirst
+	return length
+}
+
+// maxKeyword is the length of the longest word that keyword knows, a ruled line aside.
+const maxKeyword = 8
+
+// keyword acts on a result, a ruled line, or a word of PlayOK's frame.
+func (p *parser) keyword(word []rune, wholeWord bool) bool {
+	text := strings.Map(notation.Narrow, string(word[:min(len(word), maxKeyword+1)]))
+	if result, ok := draft.ParseResult(text); ok {
+		p.endWith(result)
+		return true
+	}
+	switch name := playOKTags[text]; {
+	case !wholeWord:
+		return false
+	case name != "" && p.lineEnds > 0:
+		p.playOKLine(name)
+	case text == "START" && p.sign == '{':
+		p.advance()
+	case text == "}END":
+		p.endWith(game.Ongoing)
+	case strings.HasPrefix(text, "===") || strings.HasPrefix(text, "----"):
+		if p.stage == inMoves {
+			p.endGame()
+		}
+		p.inFooter = p.stage == betweenGames
+	default:
+		return false
+	}
+	return true
+}
+
+var evaluations = []string{"+-", "-+", "+/-", "-/+", "+/=", "=/+"}
+
+// annotationLength measures the punctuation or the judgement, such as "!" or "$14", with which a word begins.
+func annotationLength(word []rune) int {
+	switch sign := notation.Narrow(word[0]); {
+	case sign == '$' && countDigits(word[1:]) > 0:
+		return 1 + countDigits(word[1:])
+	case len(word) <= 3 && slices.Contains(evaluations, string(word)):
+		return len(word)
+	case strings.ContainsRune(".…!?+#=,、。±∓∞", sign):
+		return 1
+	}
+	return 0
+}
+
+// unknown fails the game, unless there is none.
+func (p *parser) unknown(word string) {
+	if p.stage == betweenGames && (!p.afterFirstNumber || p.inFooter || p.inProse || !p.movesFollow()) {
+		p.inProse, p.afterFirstNumber = true, false
+		return
+	}
+	p.stage = inMoves
+	p.game.FailAtNextPly(notation.NotAMove(word))
+}
+
+// movesFollow tells a game whose first move is garbled from a numbered heading.
+func (p *parser) movesFollow() bool {
+	if p.atLineEnd() {
+		return false
+	}
+	ahead, _ := p.text.Peek(32)
+	_, length := notation.Scan([]rune(strings.TrimLeft(string(ahead), " \t\u3000")))
+	return length > 0
+}

@@ -1,0 +1,117 @@
+package record
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"chuhe/data/record/internal/charset"
+	"chuhe/data/record/internal/dhtmlxq"
+	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/pgn"
+	"chuhe/data/record/internal/xqf"
+)
+
+// An Error says where a record is flawed.
+type Error struct {
+	File string
+	// Game and Ply count from 1. Each is 0 for a flaw that lies in no one game or ply.
+	Game, Ply int
+	Err       error
+}
+
+func (e *Error) Error() string {
+	switch {
+	case e.Game == 0:
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	case e.Ply == 0:
+		return fmt.Sprintf("%s: game %d: %v", e.File, e.Game, e.Err)
+	}
+	return fmt.Sprintf("%s: game %d, ply %d: %v", e.File, e.Game, e.Ply, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Read returns the games of a file, whose name is only for errors: format,
+// encoding and notation are told from the content. It holds one game in memory
+// at a time, and the sequence can be used once.
+//
+// Every error is an [*Error]. A flawed game comes with its tags and the legal
+// moves before the flaw, and the games after it follow. A file with no game at
+// all gives one error.
+func Read(r io.Reader, name string) iter.Seq2[Game, error] {
+	return func(yield func(Game, error) bool) {
+		source := &meter{source: r}
+		count := 0
+		for d := range drafts(source) {
+			count++
+			source.used = 0
+			g, flaw := gameOf(d)
+			var err error
+			if flaw != nil {
+				flaw.File, flaw.Game = name, count
+				err = flaw
+			}
+			if !yield(g, err) {
+				return
+			}
+			source.reported = source.reported || source.err != nil && errors.Is(err, source.err)
+		}
+		switch {
+		case source.err != nil && !source.reported:
+			yield(Game{}, &Error{File: name, Err: source.err})
+		case count == 0:
+			yield(Game{}, &Error{File: name, Err: errors.New("it holds no game in PGN, XQF or DhtmlXQ")})
+		}
+	}
+}
+
+// headSize is how much of a file its format is told from.
+const headSize = 64 << 10
+
+// drafts picks the parser. A parser stops at a read error, which the meter keeps.
+func drafts(source io.Reader) iter.Seq[*draft.Draft] {
+	raw := bufio.NewReaderSize(source, charset.SampleSize)
+	if head, _ := raw.Peek(xqf.SignatureSize); xqf.Matches(head) {
+		return func(yield func(*draft.Draft) bool) { yield(xqf.Parse(raw)) }
+	}
+	text := bufio.NewReaderSize(charset.NewReader(raw), headSize)
+	if head, _ := text.Peek(headSize); !pgn.StartsWithTag(head) && dhtmlxq.Matches(head) {
+		return dhtmlxq.Parse(text)
+	}
+	return pgn.Parse(text)
+}
+
+var errTooLarge = fmt.Errorf("it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
+
+// A meter ends the input when one game has used too much of it.
+type meter struct {
+	source io.Reader
+	used   int
+	ended  bool
+	// err is what ended the input early, and reported says that a game has carried it.
+	err      error
+	reported bool
+}
+
+func (m *meter) Read(p []byte) (n int, err error) {
+	if m.err == nil && m.used > draft.MaxBytes {
+		m.err = errTooLarge
+	}
+	switch {
+	case m.err != nil:
+		return 0, m.err
+	case m.ended:
+		// A terminal would wait for more after each end of input.
+		return 0, io.EOF
+	}
+	n, err = m.source.Read(p)
+	m.used += n
+	if m.ended = err == io.EOF; !m.ended {
+		m.err = err
+	}
+	return n, err
+}

@@ -1,0 +1,103 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"chuhe/data/record/internal/draft"
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+)
+
+// gameOf applies the rules to a draft. After a flaw, the game holds the moves before it.
+func gameOf(d *draft.Draft) (Game, *Error) {
+	line := bestReplay(d)
+	g := Game{Start: line.start, Moves: line.moves, Result: d.Result}
+	for _, tag := range d.Tags {
+		g.Tags = append(g.Tags, Tag(tag))
+	}
+	for ply, comment := range d.Comments {
+		if g.Comments == nil {
+			g.Comments = map[int]string{}
+		}
+		if ply <= len(g.Moves) {
+			g.Comments[ply] = string(comment)
+		}
+	}
+	switch {
+	case d.Err != nil && (d.ErrPly == 0 || line.err == nil):
+		return g, &Error{Ply: d.ErrPly, Err: d.Err}
+	case line.err != nil:
+		return g, &Error{Ply: line.failedPly, Err: line.err}
+	}
+	return g, nil
+}
+
+// A replay is how far some moves get from one start.
+type replay struct {
+	start     string
+	moves     []game.Move
+	err       error
+	failedPly int // 0 if the start itself is at fault
+}
+
+// bestReplay lets the moves overrule the stated side to move, which records often have wrong.
+func bestReplay(d *draft.Draft) replay {
+	stated := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies)
+	doubted := d.FEN != "" && !strings.HasPrefix(d.FEN, usualBoard) && signsContradict(d)
+	if stated.err == nil && !doubted {
+		return stated
+	}
+	other := replayFrom(withOtherMover(cmp.Or(d.FEN, xiangqi.StartFEN)), d.Plies)
+	if other.err == nil || stated.err != nil && other.failedPly > stated.failedPly {
+		return other
+	}
+	return stated
+}
+
+var usualBoard, _, _ = strings.Cut(xiangqi.StartFEN, " ")
+
+// signsContradict reports whether the first two moves are written as if the
+// other side began. A few moves may well be legal for either.
+func signsContradict(d *draft.Draft) bool {
+	if len(d.Plies) < 2 || d.Plies[0].LooksBlack() == d.Plies[1].LooksBlack() {
+		return false
+	}
+	fields := strings.Fields(d.FEN)
+	return d.Plies[0].LooksBlack() != (len(fields) > 1 && strings.EqualFold(fields[1], "b"))
+}
+
+func withOtherMover(fen string) string {
+	fields := strings.Fields(fen)
+	switch {
+	case len(fields) < 2:
+		fields = append(fields, "b")
+	case strings.EqualFold(fields[1], "b"):
+		fields[1] = "w"
+	case slices.Contains([]string{"w", "r"}, strings.ToLower(fields[1])):
+		fields[1] = "b"
+	}
+	return strings.Join(fields, " ")
+}
+
+func replayFrom(fen string, plies []draft.Ply) (r replay) {
+	p, err := xiangqi.ParseFEN(fen)
+	if err != nil {
+		return replay{start: fen, err: err}
+	}
+	if start := p.FEN(); start != xiangqi.StartFEN {
+		r.start = start
+	}
+	r.moves = slices.Grow(r.moves, len(plies))
+	for i, ply := range plies {
+		m, err := ply.Resolve(p, ply.Text)
+		if err != nil {
+			r.err, r.failedPly = err, i+1
+			break
+		}
+		p.Play(m)
+		r.moves = append(r.moves, m)
+	}
+	return r
+}
