@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,27 +48,5 @@ func TestOutsideRecords(t *testing.T) {
 				checkRoundTrip(t, g)
 			}
 		})
-	}
-}
-
-func readAll(content string) (games []Game, errs []error) {
-	for g, err := range Read(strings.NewReader(content), "file") {
-		games, errs = append(games, g), append(errs, err)
-	}
-	return games, errs
-}
-
-// checkRoundTrip writes a game in each notation and reads it back.
-func checkRoundTrip(t *testing.T, g Game) {
-	t.Helper()
-	for _, n := range []Notation{ICCS, WXF, Chinese} {
-		text := pgnOf(t, g, n)
-		games, errs := readAll(text)
-		if len(games) != 1 || errs[0] != nil {
-			t.Fatalf("got %d games and %v from\n%s", len(games), errs, text)
-		}
-		if got := games[0]; got.Start != g.Start || got.Result != g.Result || !reflect.DeepEqual(got.Moves, g.Moves) {
-			t.Fatalf("got %v, want %v, from\n%s", got, g, text)
-		}
 	}
 }

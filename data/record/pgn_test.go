@@ -1,0 +1,146 @@
+package record
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+	"golang.org/x/text/encoding/unicode"
+
+	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/pgn"
+)
+
+var pgnCases = []readCase{
+	{"bare moves", "h2e2 h9g7", "h2e2 h9g7 *"},
+	{"mixed notations", "1. 炮二平五 H8+7 2. H0-G2 1-0", "h2e2 h9g7 h0g2 1-0"},
+	{"no spaces", "1.炮二平五马8进72.马二进三!车9平8?!0-1", "h2e2 h9g7 h0g2 i9h9 0-1"},
+	{"dots in WXF", "1.C2.5 1...c8.5 2.H2+3 2. ... h8+7 1/2-1/2", "h2e2 h7e7 h0g2 h9g7 1/2-1/2"},
+	{"full width", "１．　Ｃ２＝５　Ｈ８＋７（１．Ｃ８＝５）　１－０", "h2e2 h9g7 1-0"},
+	{"other numbering", "1、炮二平五 …… 马８进７\n2 马二进三 红胜", "h2e2 h9g7 h0g2 1-0"},
+	{"numbered pawn after a number", `[FEN "` + twoPawnFiles + `"] 1.2P.5`, "f6e6 *"},
+	{"annotations", "1. h2e2! $14 h9g7+ +- ; h0g2\n% b0c2\n2. c3c4", "h2e2 h9g7 c3c4 *"},
+	{"comments and variations", "{1. a0a1 (} 1. h2e2 {a}{)\nb} (1. b2e2 {)} (1. c3c4 1-0) b9c7) h9g7", "h2e2 h9g7 *"},
+	{"the tag's result prevails", "[Result \"0-1\"]\n1. h2e2 1-0", "h2e2 0-1"},
+	{"a result only after the moves", "[Result \"*\"]\n1. h2e2 1-0", "h2e2 1-0"},
+	{"title and footer", "第1局 (中炮) 炮二平五 开局\n1. My games\n[Red \"a\"]\n1. h2e2\n======\nsee http://a.b/ {1. h9g7\n", "h2e2 *"},
+	{"old line ends", "[Red \"a\"]\r1. h2e2 ; x\rh9g7\r\x1a", "h2e2 h9g7 *"},
+	{"joined files", "\uFEFF[Red \"a\"]\n1. h2e2\uFEFF[Red \"b\"]\n1. b2e2", "h2e2 * | b2e2 *"},
+	{"games with no moves", "[Event \"a\"]\n[Red \"b\"]\n[Event \"c\"]\n[Red \"d\"]\n\n[Red \"e\"]\n1. h2e2", "* | * | h2e2 *"},
+	{"games with no tags", "1. h2e2 h9g7 2. h0g2\n\n1. b2e2 1-0 1. c3c4", "h2e2 h9g7 h0g2 * | b2e2 1-0 | c3c4 *"},
+	{"a tag quoted in a comment", "1. h2e2 {see\n[Event \"x\"]\n} h9g7", "h2e2 h9g7 *"},
+	{"DhtmlXQ quoted in a comment", "[Red \"a\"] {[DhtmlXQ]} h2e2", "h2e2 *"},
+	{"PlayOK", "FORMAT WXF\nRED a ; 1500 ;;\nRESULT 0-1\nSTART{\n 1. C2.5 h8+7 }END\nFORMAT WXF\nSTART{ 1. P7+1 }END", "h2e2 h9g7 0-1 | c3c4 *"},
+	{"wrong side, ICCS", "[FEN \"3k5/9/r8/9/9/9/9/9/9/4K3R w\"] a7a6", "a7a6 *"},
+	{"wrong side, in check", "[FEN \"3k5/9/9/9/9/9/9/9/9/3RK4 w\"]", "*"},
+	{"wrong side, legal for both", "[FEN \"r2k5/9/9/9/9/9/9/9/9/4K3R w\"] 车１进１ 车一进二", "a9a8 i0i2 *"},
+	{"numerals swapped", "1. 炮2平5 马八进七", "h2e2 h9g7 *"},
+
+	{"empty", "", "* file: it holds no game in PGN, XQF or DhtmlXQ"},
+	{"prose", "Dear all,\nno games today.", "* file: it holds no game"},
+	{"illegal move", "1. h2e2 h9h8 2. h0g2 1-0\n1. b2e2", "h2e2 1-0 file: game 1, ply 2: h9h8 is illegal | b2e2 *"},
+	{"unknown word", "[Red \"a\"] 1. h2e2 Nf6 2. h0g2 [Red \"b\"] b2e2", `h2e2 * file: game 1, ply 2: "Nf6" is not a move | b2e2 *`},
+	{"garbled first move", "1. h2x2 h9g7 2. h0g2", `* file: game 1, ply 1: "h2x2" is not a move`},
+	{"ranks from 1 to 10", "1. b2b10", `b2b1 * file: game 1, ply 2: "0" is not a move`},
+	{"null move", "1. h2e2 -- 2. h0g2", `h2e2 * file: game 1, ply 2: "--" is not a move`},
+	{"bad FEN", "[FEN \"9/9 w\"] h2e2", `* file: game 1: bad FEN "9/9 w"`},
+	{"open tag", "[Red \"a\n1. h2e2 *\n[Red \"b\"] b2e2", "* file: game 1: the tag Red is never closed | b2e2 *"},
+	{"open comment", "1. h2e2 {a\n[Red \"b\"]\nb2e2 {c}", "h2e2 * file: game 1, ply 2: a comment is never closed | b2e2 *"},
+	{"open variation", "1. h2e2 (1. c3c4 *\n[Red \"b\"]\nb2e2", "h2e2 * file: game 1, ply 2: a variation is never closed | b2e2 *"},
+	{"stray parenthesis", "1. h2e2 ) h9g7", `h2e2 * file: game 1, ply 2: ")" closes no variation`},
+}
+
+func TestReadPGN(t *testing.T) { checkCases(t, pgnCases) }
+
+func TestPGNLimits(t *testing.T) {
+	nested := func(depth int) string { return "h2e2 " + strings.Repeat("(", depth) + strings.Repeat(")", depth) }
+	checkCases(t, []readCase{
+		{"deepest", nested(pgn.MaxNesting), "h2e2 *"},
+		{"too deep", nested(pgn.MaxNesting + 1), "h2e2 * file: game 1, ply 2: variations are nested past the limit of 1000"},
+		{"too many tags", `[A ""]` + strings.Repeat(`[B ""]`, draft.MaxTags), "* file: game 1: it is past the limit of 256 tags"},
+	})
+	games, errs := readAll(strings.Repeat("b0c2 b9c7 c2b0 c7b9 ", draft.MaxPlies/4+1))
+	if len(games[0].Moves) != draft.MaxPlies || errs[0] == nil || !strings.Contains(errs[0].Error(), "limit of 16384 plies") {
+		t.Errorf("got %d plies and %v", len(games[0].Moves), errs[0])
+	}
+}
+
+func TestReadTags(t *testing.T) {
+	g := readOne(t, `[Event "the "A" cup [2]"][White "a\"]\\"]`+"\n[Site \"C:\\games\\\"]\n[Round 4]\n[Black “乙” ]\n h2e2")
+	want := []Tag{{"Event", `the "A" cup [2]`}, {"Red", `a"]\`}, {"Site", `C:\games\`}, {"Round", "4"}, {"Black", "乙"}}
+	if !slices.Equal(g.Tags, want) {
+		t.Errorf("got %q", g.Tags)
+	}
+	g = readOne(t, "RED  a b ; 1500 ;;\nEVENT  Casual ; 3m+0s\nSTART{ C2.5 }END")
+	if want := []Tag{{"Red", "a b"}, {"RedElo", "1500"}, {"Event", "Casual"}, {"TimeControl", "3m+0s"}}; !slices.Equal(g.Tags, want) {
+		t.Errorf("got %q", g.Tags)
+	}
+}
+
+func TestReadComments(t *testing.T) {
+	g := readOne(t, "[Red \"a\"]\r\n{one\r\ntwo} h2e2 {three} ( b2e2 {aside} ) {four} h9g7 ; five")
+	if want := map[int]string{0: "one\ntwo", 1: "three\nfour", 2: "five"}; !maps.Equal(g.Comments, want) {
+		t.Errorf("got %v", g.Comments)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const text = "\"] \\ 1-0 (\n[Event \"x\"]\n% ; h2e2"
+	written := Game{Tags: []Tag{{"Red", text}}, Moves: moves("h2e2 h9g7"), Comments: map[int]string{1: text + "} b0c2 {"}}
+	got := readOne(t, pgnOf(t, written, WXF))
+	if got.Tags[1].Value != strings.ReplaceAll(text, "\n", " ") || got.Comments[1] != text+"｝ b0c2 ｛" || !slices.Equal(got.Moves, written.Moves) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	const traditional, simplified, letters = "炮二平五 馬８進７", "炮二平五 马８进７", "h2e2 h9g7"
+	utf16 := unicode.UTF16
+	for _, c := range []struct {
+		name        string
+		encoding    encoding.Encoding
+		player, pgn string
+	}{
+		{"UTF-8", unicode.UTF8, "许银川", simplified},
+		{"UTF-8 with a mark", unicode.UTF8BOM, "许银川", simplified},
+		{"UTF-16LE", utf16(unicode.LittleEndian, unicode.UseBOM), "许银川", simplified},
+		{"UTF-16BE", utf16(unicode.BigEndian, unicode.UseBOM), "許銀川", traditional},
+		{"UTF-16LE with no mark", utf16(unicode.LittleEndian, unicode.IgnoreBOM), "许银川", simplified},
+		{"UTF-16BE with no mark", utf16(unicode.BigEndian, unicode.IgnoreBOM), "a", letters},
+		{"GBK", simplifiedchinese.GBK, "许银川", simplified},
+		{"GBK, traditional", simplifiedchinese.GBK, "許銀川", traditional},
+		{"GBK, only a name", simplifiedchinese.GBK, "胡荣华", letters},
+		// The second bytes of these are \ and ].
+		{"Big5", traditionalchinese.Big5, "許功也", traditional},
+		{"Big5, only a name", traditionalchinese.Big5, "吳貴臨", letters},
+		{"Western", charmap.Windows1252, "José Müller", letters},
+	} {
+		for _, padding := range []int{0, 100_000} {
+			text, err := c.encoding.NewEncoder().String(strings.Repeat("\r\n", padding) + `[Red "` + c.player + "\"]\r\n1. " + c.pgn)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if g := readOne(t, text); g.Tags[0].Value != c.player || !slices.Equal(g.Moves, moves(letters)) {
+				t.Errorf("%s after %d lines: got %+v", c.name, padding, g)
+			}
+		}
+	}
+}
+
+func TestUTF8WithAFieldCutInMidCharacter(t *testing.T) {
+	checkCases(t, []readCase{{"cut", "[Red \"许银\xe5\"]\n1. 炮二平五 马８进７", "h2e2 h9g7 *"}})
+}
+
+func FuzzPGN(f *testing.F) {
+	for _, c := range pgnCases {
+		f.Add(c.content)
+	}
+	f.Add("1. \xc5\xda\xb6\xfe\xc6\xbd\xce\xe5")
+	f.Add("\xff\xfeh\x002\x00e\x002\x00")
+	f.Fuzz(checkAnyContent)
+}
