@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"chuhe/data/record"
+	"chuhe/game/xiangqi"
+)
+
+func init() {
+	commands = append(commands, entry{"convert", "Write game records as PGN or JSON.", func() command { return new(convertCommand) }})
+}
+
+type convertCommand struct {
+	To       string          `required:"" enum:"pgn,json" placeholder:"pgn|json" help:"The format to write."`
+	Notation record.Notation `placeholder:"iccs|wxf|chinese" help:"How PGN writes moves (default: iccs). JSON always has ICCS."`
+	Encoding string          `default:"utf-8" enum:"utf-8,gbk" placeholder:"utf-8|gbk" help:"The encoding of PGN (default: utf-8). Older Windows programs need gbk."`
+	Partial  bool            `help:"Write a flawed game too, as far as its last good move."`
+	Files    []string        `arg:"" name:"file" help:"Files or folders of PGN, XQF or DhtmlXQ; - is standard input."`
+}
+
+func (*convertCommand) Help() string {
+	return `Format, encoding and notation are told from the content. Each game's main line and comments go to standard output. A flawed game is reported on standard error and left out; the rest are still written, and the exit status is 1.
+
+Examples:
+
+    chuhe convert game.xqf --to pgn --notation chinese > game.pgn
+    chuhe convert collection/ --to json > games.jsonl`
+}
+
+func (c *convertCommand) Run(env *environment) error {
+	out := bufio.NewWriterSize(env.stdout, 64<<10)
+	write := c.pgnWriter(out)
+	if c.To == "json" {
+		if c.Encoding != "utf-8" {
+			return usagef("--encoding is for PGN: JSON is always UTF-8")
+		}
+		write = jsonWriter(out)
+	}
+	walk := recordWalk{env: env, game: func(g record.Game) error { return write(g, nil) }}
+	if c.Partial {
+		walk.flawed = func(g record.Game, flaw error) error {
+			if len(g.Moves) == 0 {
+				return nil
+			}
+			return write(g, flaw)
+		}
+	}
+	err := walk.run(c.Files)
+	return cmp.Or(err, out.Flush(), walk.failure())
+}
+
+// A gameWriter writes a game, and the flaw that cut it short if there is one.
+type gameWriter func(g record.Game, flaw error) error
+
+func (c *convertCommand) pgnWriter(out io.Writer) gameWriter {
+	if c.Encoding == "gbk" {
+		// GB 18030 is GBK for every character that GBK has, and loses none of the others.
+		out = simplifiedchinese.GB18030.NewEncoder().Writer(out)
+	}
+	return func(g record.Game, flaw error) error {
+		if where, ok := errors.AsType[*record.Error](flaw); ok {
+			g.Tags = append(g.Tags, record.Tag{Name: "Error", Value: where.Err.Error()})
+		}
+		return record.WritePGN(out, g, c.Notation)
+	}
+}
+
+type gameJSON struct {
+	FEN      string            `json:"fen"`
+	Moves    []string          `json:"moves"`
+	FinalFEN string            `json:"final_fen"`
+	Result   string            `json:"result"`
+	Tags     map[string]string `json:"tags"`
+	Comments map[int]string    `json:"comments,omitempty"`
+	Error    string            `json:"error,omitempty"`
+}
+
+func jsonWriter(out io.Writer) gameWriter {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return func(g record.Game, flaw error) error {
+		final, err := g.Final()
+		if err != nil {
+			return err
+		}
+		line := gameJSON{
+			FEN: cmp.Or(g.Start, xiangqi.StartFEN), FinalFEN: final.FEN(), Result: g.Result.String(),
+			Moves: make([]string, len(g.Moves)), Tags: make(map[string]string, len(g.Tags)), Comments: g.Comments,
+		}
+		for i, m := range g.Moves {
+			line.Moves[i] = final.MoveText(m)
+		}
+		for _, tag := range g.Tags {
+			line.Tags[tag.Name] = tag.Value
+		}
+		if flaw != nil {
+			line.Error = flaw.Error()
+		}
+		return encoder.Encode(line)
+	}
+}
