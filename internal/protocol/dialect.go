@@ -1,0 +1,77 @@
+// Package protocol is the text of UCI and UCCI, the protocols between a referee
+// and a xiangqi engine. It reads and writes single lines, without their ends,
+// and knows nothing of processes. Moves are ICCS on this side of it.
+package protocol
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A Dialect is a protocol together with its way of numbering ranks.
+type Dialect string
+
+const (
+	// UCI has ranks 0 to 9, as Pikafish speaks it.
+	UCI Dialect = "uci"
+	// UCI10 is UCI with ranks 1 to 10, as Fairy-Stockfish speaks it.
+	UCI10 Dialect = "uci10"
+	// UCCI has ranks 0 to 9.
+	UCCI Dialect = "ucci"
+)
+
+// ParseDialect reads a dialect's name.
+func ParseDialect(name string) (Dialect, error) {
+	switch d := Dialect(strings.ToLower(name)); d {
+	case UCI, UCI10, UCCI:
+		return d, nil
+	}
+	return "", fmt.Errorf("%q is unknown: use uci (ranks 0-9), uci10 (ranks 1-10) or ucci", name)
+}
+
+// Hello returns the command that opens a conversation.
+func (d Dialect) Hello() string {
+	if d == UCCI {
+		return "ucci"
+	}
+	return "uci"
+}
+
+// HelloDone returns the line that ends an engine's answer to Hello.
+func (d Dialect) HelloDone() string { return d.Hello() + "ok" }
+
+var (
+	ranksFrom0 = regexp.MustCompile(`^([a-i])(\d)([a-i])(\d)$`)
+	ranksFrom1 = regexp.MustCompile(`^([a-i])([1-9]|10)([a-i])([1-9]|10)$`)
+)
+
+// WriteMove turns an ICCS move into the dialect's text.
+func (d Dialect) WriteMove(iccs string) string {
+	if d == UCI10 {
+		if parts := ranksFrom0.FindStringSubmatch(iccs); parts != nil {
+			return shiftRanks(parts, 1)
+		}
+	}
+	return iccs
+}
+
+// ReadMove turns the dialect's text into ICCS. It is for the game to say whether
+// the result is a move.
+func (d Dialect) ReadMove(text string) (string, error) {
+	if d != UCI10 {
+		return text, nil
+	}
+	parts := ranksFrom1.FindStringSubmatch(strings.ToLower(text))
+	if parts == nil {
+		return "", fmt.Errorf("%.20q is not a move with ranks 1 to 10", text)
+	}
+	return shiftRanks(parts, -1), nil
+}
+
+func shiftRanks(parts []string, by int) string {
+	from, _ := strconv.Atoi(parts[2])
+	to, _ := strconv.Atoi(parts[4])
+	return parts[1] + strconv.Itoa(from+by) + parts[3] + strconv.Itoa(to+by)
+}
