@@ -98,6 +98,17 @@ func TestSearch(t *testing.T) {
 	}
 }
 
+func TestMovesToMate(t *testing.T) {
+	for _, want := range []int{-3, 0, 1, 40} {
+		if got, ok := MovesToMate(ScoreOfMate(want)); got != want || !ok {
+			t.Errorf("mate in %d came back as %d, %v", want, got, ok)
+		}
+	}
+	if _, ok := MovesToMate(-2500); ok {
+		t.Error("a plain score was taken for a mate")
+	}
+}
+
 func TestTimeForAMove(t *testing.T) {
 	for _, c := range []struct {
 		limits Limits

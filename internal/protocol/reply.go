@@ -67,8 +67,11 @@ func (id *Identity) Option(name string) (Option, bool) {
 	return Option{}, false
 }
 
-// MateScore is the score of a mate on the board. Each move to a mate takes one from it.
-const MateScore = 30000
+const (
+	// MateScore is the score of a mate on the board. Each move to a mate takes one from it.
+	MateScore    = 30000
+	farthestMate = 1000
+)
 
 // A Search is what an engine has said since "go".
 type Search struct {
@@ -113,7 +116,7 @@ func (s *Search) readInfo(words []string) {
 		return
 	}
 	if moves, ok := numberAfter(words, "mate"); ok {
-		s.Score, s.Scored = mateScore(moves), true
+		s.Score, s.Scored = ScoreOfMate(int(max(-farthestMate, min(moves, farthestMate)))), true
 		return
 	}
 	for _, key := range []string{"cp", "score"} {
@@ -125,13 +128,21 @@ func (s *Search) readInfo(words []string) {
 
 func startsFreeText(word string) bool { return word == "string" || word == "message" || word == "pv" }
 
-// mateScore scores a mate in so many moves: 0 or fewer if the mover is the one mated.
-func mateScore(moves int64) int {
-	const farthest = 1000
+// ScoreOfMate scores a mate in so many moves: 0 or fewer if the mover is the one mated.
+func ScoreOfMate(moves int) int {
 	if moves > 0 {
-		return MateScore - int(min(moves, farthest))
+		return MateScore - min(moves, farthestMate)
 	}
-	return -MateScore - int(max(moves, -farthest))
+	return -MateScore - max(moves, -farthestMate)
+}
+
+// MovesToMate returns the moves to the mate that a score stands for, if it does.
+// They are negative if the mover is the one mated.
+func MovesToMate(score int) (moves int, ok bool) {
+	if score > 0 {
+		return MateScore - score, score >= MateScore-farthestMate
+	}
+	return -MateScore - score, score <= farthestMate-MateScore
 }
 
 func numberAfter(words []string, key string) (int64, bool) {

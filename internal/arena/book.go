@@ -1,0 +1,186 @@
+package arena
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"chuhe/game"
+)
+
+// ReadBook reads a file of openings: game records, a table with a column named
+// fen or moves, or lines that each hold a FEN, moves, or "FEN moves MOVES".
+// It cuts each after plies, unless that is 0, and drops any that reaches the
+// same position as an earlier one.
+func ReadBook(path string, g game.Game, plies int) ([]Opening, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseBook(path, content, g, plies)
+}
+
+type bookReader struct {
+	name     string
+	game     game.Game
+	plies    int
+	openings []Opening
+	reached  map[uint64]bool
+}
+
+func parseBook(name string, content []byte, g game.Game, plies int) ([]Opening, error) {
+	b := &bookReader{name: name, game: g, plies: plies, reached: map[uint64]bool{}}
+	decoded, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	if recordMark.Match(decoded) {
+		err = b.readRecords(content)
+	} else if err = b.readText(text); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	if err == nil && len(b.openings) == 0 {
+		err = fmt.Errorf("%s holds no opening", name)
+	}
+	return b.openings, err
+}
+
+var (
+	// recordMark is the start of XQF, a tag of PGN or DhtmlXQ, PlayOK's header, or a first move in Chinese.
+	recordMark = regexp.MustCompile(`\AXQ|(?m)^\s*(\[\w+\s+"|FORMAT\s|1\.\s*[^\x00-\x7f])|\[DhtmlXQ`)
+	// tableHeader is a row with a cell named fen or moves.
+	tableHeader = regexp.MustCompile(`(?i)(^|[\t,;]) *"?(fen|moves)"? *([\t,;]|$)`)
+	number      = regexp.MustCompile(`^[-+]?\d+\.*$`)
+)
+
+func (b *bookReader) readText(text string) error {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if line, _, _ = strings.Cut(line, "#"); strings.TrimFunc(line, isSeparator) == "" {
+			continue
+		}
+		if len(b.openings) == 0 && tableHeader.MatchString(line) {
+			return b.readTable(strings.Repeat("\n", i)+strings.Join(lines[i:], "\n"), line)
+		}
+		if err := b.add(splitLine(line)); err != nil {
+			return fmt.Errorf("line %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func isSeparator(c rune) bool { return unicode.IsSpace(c) || c == ',' || c == ';' || c == '"' }
+
+// splitLine parts a line into a FEN and moves. It takes the words of a position command too.
+func splitLine(line string) (fen, moves string) {
+	words := strings.FieldsFunc(line, isSeparator)
+	for len(words) > 0 && slices.Contains([]string{"position", "fen", "startpos"}, words[0]) {
+		words = words[1:]
+	}
+	if i := slices.Index(words, "moves"); i >= 0 {
+		return strings.Join(words[:i], " "), strings.Join(words[i+1:], " ")
+	}
+	if len(words) > 0 && strings.Contains(words[0], "/") {
+		return strings.Join(words, " "), ""
+	}
+	return "", strings.Join(words, " ")
+}
+
+func (b *bookReader) readTable(text, header string) error {
+	table := csv.NewReader(strings.NewReader(text))
+	table.Comma, table.Comment, table.FieldsPerRecord, table.LazyQuotes = '\t', '#', -1, true
+	if i := strings.IndexAny(header, "\t,;"); i >= 0 {
+		table.Comma = rune(header[i])
+	}
+	names, err := table.Read()
+	for err == nil {
+		var row []string
+		if row, err = table.Read(); err != nil {
+			break
+		}
+		fen, moves := cell(names, row, "fen"), cell(names, row, "moves")
+		if fen+moves == "" {
+			continue
+		}
+		if err := b.add(fen, moves); err != nil {
+			line, _ := table.FieldPos(0)
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func cell(names, row []string, name string) string {
+	i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(strings.TrimFunc(n, isSeparator), name) })
+	if i < 0 || i >= len(row) {
+		return ""
+	}
+	return strings.TrimFunc(row[i], isSeparator)
+}
+
+// add reads an opening. Numbers among its moves are skipped.
+func (b *bookReader) add(fen, moves string) error {
+	o := Opening{FEN: fen}
+	state, err := o.start(b.game)
+	if err != nil {
+		return err
+	}
+	for _, word := range strings.FieldsFunc(moves, isSeparator) {
+		if number.MatchString(word) {
+			continue
+		}
+		m, err := state.ParseMove(word)
+		if err != nil {
+			return fmt.Errorf("move %d: %w", len(o.Moves)+1, err)
+		}
+		state.Play(m)
+		o.Moves = append(o.Moves, m)
+	}
+	if fen == "" && moves != "" && len(o.Moves) == 0 {
+		return fmt.Errorf("%.40q is neither a FEN nor moves", moves)
+	}
+	return b.keep(o, b.plies)
+}
+
+// keep adds an opening of legal moves, cut after plies unless that is 0.
+func (b *bookReader) keep(o Opening, plies int) error {
+	state, err := o.start(b.game)
+	if err != nil {
+		return err
+	}
+	kept := Opening{}
+	if fen := state.FEN(); fen != b.game.Start().FEN() {
+		kept.FEN = fen
+	}
+	plies = cmp.Or(plies, len(o.Moves))
+	for _, m := range o.Moves {
+		if state.Mover() != game.Chance {
+			if plies--; plies < 0 {
+				break
+			}
+		}
+		state.Play(m)
+		kept.Moves = append(kept.Moves, m)
+	}
+	if verdict := game.Judge(state); verdict.Over() {
+		return fmt.Errorf("the game is already over (%s) after %d plies", verdict.Reason, len(kept.Moves))
+	}
+	if !b.reached[state.Key()] {
+		b.reached[state.Key()], b.openings = true, append(b.openings, kept)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"chuhe/game"
+	"chuhe/internal/protocol"
+)
+
+// A referee conducts one game.
+type referee struct {
+	played      Played
+	state       game.State
+	deal        uint64
+	seats       [2]seated
+	adjudicator adjudicator
+}
+
+// seated is a player in a game.
+type seated struct {
+	agent
+	spec  *Spec
+	seed  uint64
+	clock protocol.Clock
+}
+
+// run plays the game to its end. An error means that it has no result.
+func (r *referee) run(ctx context.Context) error {
+	for seat := range game.Chance {
+		if err := r.seats[seat].begin(ctx, game.View(r.state, seat), r.seats[seat].seed); err != nil {
+			return r.penalise(ctx, seat, err)
+		}
+	}
+	for _, m := range r.played.Opening.Moves {
+		r.play(m)
+	}
+	var adjudged game.Verdict
+	moves := make([]game.Move, 0, game.MaxMoves)
+	for ctx.Err() == nil {
+		mover := r.state.Mover()
+		switch verdict := r.state.Judge(len(r.state.AppendMoves(moves)), 0); {
+		case verdict.Over():
+			return r.end(verdict)
+		case mover == game.Chance:
+			r.record(Ply{Move: r.state.(game.ChanceState).Dealt(r.deal)})
+			continue
+		case adjudged.Over():
+			return r.end(adjudged)
+		}
+		c, spent, err := r.ask(ctx, mover)
+		if err != nil {
+			return r.penalise(ctx, mover, err)
+		}
+		if c.resigns {
+			return r.end(game.Verdict{Result: game.WinFor(mover.Other()), Reason: "resignation"})
+		}
+		r.record(Ply{c.move, c.score, c.scored, c.nodes, spent})
+		adjudged = r.adjudicator.see(mover, c)
+	}
+	return ctx.Err()
+}
+
+func (r *referee) record(ply Ply) {
+	r.played.Plies = append(r.played.Plies, ply)
+	r.play(ply.Move)
+}
+
+func (r *referee) play(m game.Move) {
+	for seat := range game.Chance {
+		r.seats[seat].observe(game.Seen(r.state, m, seat))
+	}
+	r.state.Play(m)
+}
+
+// ask gets a move, and keeps the mover's clock.
+func (r *referee) ask(ctx context.Context, mover game.Seat) (choice, time.Duration, error) {
+	s := &r.seats[mover]
+	if err := s.prepare(ctx); err != nil {
+		return choice{}, 0, err
+	}
+	limits := protocol.Limits{
+		Nodes: s.spec.Nodes, Depth: s.spec.Depth, MoveTime: s.spec.MoveTime,
+		Own: s.clock, Opponent: r.seats[mover.Other()].clock,
+	}
+	allowed, started := s.allowance(), time.Now()
+	if s.spec.timed() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, started.Add(allowed+s.spec.Margin))
+		defer cancel()
+	}
+	c, err := s.choose(ctx, limits)
+	spent := time.Since(started)
+	r.played.Usage[r.played.PlayerAt(mover)].add(Usage{1, c.nodes, spent, spent})
+
+	if s.spec.timed() && spent >= allowed+s.spec.Margin {
+		detail := fmt.Sprintf("no move in %v and a margin of %v", allowed.Round(time.Microsecond), s.spec.Margin)
+		return c, spent, &forfeit{TimeLoss, detail}
+	}
+	if s.clock.Running() {
+		// A move that used its margin leaves the least time that still makes a clock.
+		s.clock.Left = max(s.clock.Left-spent, 1) + s.clock.Increment
+	}
+	return c, spent, err
+}
+
+// allowance returns the most time that a timed player may take over this move.
+func (s *seated) allowance() time.Duration {
+	if s.clock.Running() && (s.spec.MoveTime == 0 || s.clock.Left < s.spec.MoveTime) {
+		return s.clock.Left
+	}
+	return s.spec.MoveTime
+}
+
+// penalise ends the game against seat if err is a forfeit. No one is to blame
+// for an error that comes as the match is being stopped.
+func (r *referee) penalise(ctx context.Context, seat game.Seat, err error) error {
+	r.seats[seat].release(true)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	var f *forfeit
+	if !errors.As(err, &f) {
+		return fmt.Errorf("%s: %w", r.seats[seat].spec.Name, err)
+	}
+	r.played.Fault, r.played.Detail = f.fault, f.detail
+	return r.end(game.Verdict{Result: game.WinFor(seat.Other()), Reason: string(f.fault)})
+}
+
+func (r *referee) end(v game.Verdict) error {
+	r.played.Result, r.played.Reason = v.Result, v.Reason
+	return nil
+}
