@@ -24,7 +24,7 @@ type Rules struct {
 // Validate names the first field that is out of range.
 func (r Rules) Validate() error {
 	if r.Repetition != "" && r.Repetition != Asian && r.Repetition != CheckOnly {
-		return fmt.Errorf("repetition rules %q are unknown: use %q or %q", r.Repetition, Asian, CheckOnly)
+		return fmt.Errorf("repetition is %q, not %q or %q", r.Repetition, Asian, CheckOnly)
 	}
 	if r.NoCaptureLimit < 0 || r.NoCaptureLimit > MaxNoCaptureLimit {
 		return fmt.Errorf("no_capture_limit is %d, outside 0 to %d", r.NoCaptureLimit, MaxNoCaptureLimit)

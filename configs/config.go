@@ -1,0 +1,74 @@
+// Package configs has a run's typed settings and the embedded presets.
+//
+// default.toml holds every default, with a comment on each key.
+package configs
+
+import (
+	"chuhe/game"
+	"chuhe/game/all"
+	"chuhe/mcts"
+	"chuhe/nn"
+)
+
+// A Config is all the settings of a run. A field's range tag bounds it.
+type Config struct {
+	Game     string      `toml:"game"`
+	Seed     int64       `toml:"seed"`
+	Rules    game.Rules  `toml:"rules"`
+	Network  nn.Shape    `toml:"network"`
+	Search   mcts.Params `toml:"search"`
+	SelfPlay SelfPlay    `toml:"selfplay"`
+	Train    Train       `toml:"train"`
+	Gate     Gate        `toml:"gate"`
+	Storage  Storage     `toml:"storage"`
+}
+
+// SelfPlay says how training games are played.
+type SelfPlay struct {
+	Simulations int     `toml:"simulations" range:"2,10000"`
+	Candidates  int     `toml:"candidates" range:"2,255"`
+	Softening   float32 `toml:"softening" range:"0.5,10"`
+	ValueScale  float32 `toml:"value_scale" range:"0.001,10"`
+	NoisePlies  int     `toml:"noise_plies" range:"0,10000"`
+	LateNoise   float32 `toml:"late_noise" range:"0,2"`
+	MaxPlies    int     `toml:"max_plies" range:"10,5000"`
+	ResignValue float32 `toml:"resign_value" range:"0.1,1"`
+	ResignPlies int     `toml:"resign_plies" range:"1,1000"`
+	ResignShare float32 `toml:"resign_share" range:"0,1"`
+}
+
+// Train says how the network learns from games.
+type Train struct {
+	Batch        int     `toml:"batch" range:"8,16384"`
+	Reuse        float64 `toml:"reuse" range:"0.1,100"`
+	Rate         float64 `toml:"rate" range:"0.000001,1"`
+	RateSamples  int64   `toml:"rate_samples" range:"1,1000000000000"`
+	WarmupSteps  int     `toml:"warmup_steps" range:"0,1000000"`
+	WeightDecay  float64 `toml:"weight_decay" range:"0,1"`
+	Average      float64 `toml:"average" range:"0.00001,1"`
+	ValueWeight  float32 `toml:"value_weight" range:"0,100"`
+	SearchWeight float32 `toml:"search_weight" range:"0,1"`
+	WindowBase   int     `toml:"window_base" range:"1,1000000000"`
+	WindowShare  float64 `toml:"window_share" range:"0,1"`
+	WindowMax    int     `toml:"window_max" range:"1000,1000000000"`
+}
+
+// Gate says how often a candidate is taken, and how it is judged.
+type Gate struct {
+	Enabled         bool    `toml:"enabled"`
+	GenerationBase  int     `toml:"generation_base" range:"100,1000000000"`
+	GenerationShare float64 `toml:"generation_share" range:"0,1"`
+	Margin          float64 `toml:"margin" range:"1,400"`
+	MinPairs        int     `toml:"min_pairs" range:"1,100000"`
+	MaxPairs        int     `toml:"max_pairs" range:"1,100000"`
+	OpeningPlies    int     `toml:"opening_plies" range:"0,8"`
+}
+
+// Storage says what a run folder keeps.
+type Storage struct {
+	KeepAllNetworks bool  `toml:"keep_all_networks"`
+	MaxGamesMB      int64 `toml:"max_games_mb" range:"0,1000000000"`
+}
+
+// NewGame returns the configured game under the configured rules.
+func (c Config) NewGame() (game.Game, error) { return all.Find(c.Game, c.Rules) }

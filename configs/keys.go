@@ -1,0 +1,145 @@
+package configs
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// A field is one setting under its dotted key, such as "train.rate".
+type field struct {
+	key    string
+	value  reflect.Value
+	bounds string
+}
+
+func (c *Config) fields() []field { return fieldsOf(reflect.ValueOf(c).Elem(), "") }
+
+func fieldsOf(table reflect.Value, prefix string) (fields []field) {
+	for info, value := range table.Fields() {
+		key := prefix + info.Tag.Get("toml")
+		if value.Kind() == reflect.Struct {
+			fields = append(fields, fieldsOf(value, key+".")...)
+		} else {
+			fields = append(fields, field{key, value, info.Tag.Get("range")})
+		}
+	}
+	return fields
+}
+
+// Set changes one setting from text such as "train.rate=0.001". Call Validate after the last.
+func (c *Config) Set(assignment string) error {
+	key, text, ok := strings.Cut(assignment, "=")
+	if !ok {
+		return fmt.Errorf("%q is not of the form key=value", assignment)
+	}
+	key, text = strings.ToLower(strings.TrimSpace(key)), strings.Trim(text, ` "'`)
+	for _, f := range c.fields() {
+		if f.key == key {
+			return f.parse(text)
+		}
+	}
+	return c.unknownKey(key)
+}
+
+func (f field) parse(text string) error {
+	var err error
+	var want string
+	switch number := strings.ReplaceAll(text, "_", ""); {
+	case f.value.CanInt():
+		var n int64
+		n, err = strconv.ParseInt(number, 10, f.value.Type().Bits())
+		f.value.SetInt(n)
+		want = "a whole number"
+	case f.value.CanFloat():
+		var x float64
+		x, err = strconv.ParseFloat(number, f.value.Type().Bits())
+		f.value.SetFloat(x)
+		want = "a number"
+	case f.value.Kind() == reflect.Bool:
+		var b bool
+		b, err = strconv.ParseBool(text)
+		f.value.SetBool(b)
+		want = "true or false"
+	default:
+		f.value.SetString(text)
+	}
+	if err != nil {
+		return fmt.Errorf("%s must be %s, not %.40q", f.key, want, text)
+	}
+	return nil
+}
+
+// unknownKey names the key, and those of its table or of its name that the user may have meant.
+func (c *Config) unknownKey(key string) error {
+	table, _, _ := strings.Cut(key, ".")
+	name := key[strings.LastIndex(key, ".")+1:]
+	var near []string
+	for _, f := range c.fields() {
+		if strings.HasPrefix(f.key, table+".") || strings.HasSuffix(f.key, "."+name) {
+			near = append(near, f.key)
+		}
+	}
+	if len(near) == 0 {
+		return fmt.Errorf("key %.60q is unknown", key)
+	}
+	return fmt.Errorf("key %.60q is unknown; there are %s", key, strings.Join(near, ", "))
+}
+
+// Validate names the first setting that is out of range.
+func (c Config) Validate() error {
+	for _, f := range c.fields() {
+		if err := f.checkBounds(); err != nil {
+			return err
+		}
+	}
+	if err := c.Rules.Validate(); err != nil {
+		return fmt.Errorf("rules.%w", err)
+	}
+	if err := c.Network.Validate(); err != nil {
+		return fmt.Errorf("network.%w", err)
+	}
+	if err := c.Search.Validate(); err != nil {
+		return fmt.Errorf("search.%w", err)
+	}
+	if c.Gate.MinPairs > c.Gate.MaxPairs {
+		return fmt.Errorf("gate.min_pairs is %d, more than gate.max_pairs of %d", c.Gate.MinPairs, c.Gate.MaxPairs)
+	}
+	_, err := c.NewGame()
+	return err
+}
+
+func (f field) checkBounds() error {
+	lowText, highText, bounded := strings.Cut(f.bounds, ",")
+	if !bounded {
+		return nil
+	}
+	// Going through text compares a float32 as it was written.
+	var numbers [3]float64
+	for i, text := range []string{lowText, fmt.Sprint(f.value), highText} {
+		numbers[i], _ = strconv.ParseFloat(text, 64)
+	}
+	if numbers[0] <= numbers[1] && numbers[1] <= numbers[2] {
+		return nil
+	}
+	return fmt.Errorf("%s is %v, outside %s to %s", f.key, f.value, lowText, highText)
+}
+
+// A Change is a setting that differs between two configs.
+type Change struct {
+	Key  string `json:"key"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Changes lists what differs from c in next.
+func (c Config) Changes(next Config) (changes []Change) {
+	after := next.fields()
+	for i, f := range c.fields() {
+		if !f.value.Equal(after[i].value) {
+			changes = append(changes, Change{f.key, fmt.Sprint(f.value), fmt.Sprint(after[i].value)})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,97 @@
+package data
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"chuhe/game"
+)
+
+// An Example is a position with its targets.
+type Example struct {
+	State game.State
+	// Policy has a probability for each of Moves, which are all the legal ones.
+	Moves  []game.Move
+	Policy []float32
+	// Outcome holds the mover's chances to win, draw and lose. It is all zero
+	// for a game without a result.
+	Outcome [3]float32
+}
+
+// A Sampler draws examples from a window. Each thread needs its own.
+type Sampler struct {
+	window  *Window
+	picks   []int64
+	entries []byte
+	example Example
+}
+
+// NewSampler returns a sampler of the window.
+func (w *Window) NewSampler() *Sampler {
+	return &Sampler{window: w, example: Example{
+		State:  w.rules.Start(),
+		Moves:  make([]game.Move, 0, game.MaxMoves),
+		Policy: make([]float32, 0, game.MaxMoves),
+	}}
+}
+
+// Draw yields n examples, chosen evenly and independently among the newest
+// positions of a window that is not empty. Each is good until the next.
+func (s *Sampler) Draw(n, newest int, random *rand.Rand) iter.Seq[*Example] {
+	return func(yield func(*Example) bool) {
+		s.fetch(n, newest, random)
+		for entry := range slices.Chunk(s.entries, s.window.entryBytes) {
+			s.example.load(entry)
+			if !yield(&s.example) {
+				return
+			}
+		}
+	}
+}
+
+// fetch copies entries in one tight loop, which lets their cache misses overlap
+// and holds the lock only briefly.
+func (s *Sampler) fetch(n, newest int, random *rand.Rand) {
+	w := s.window
+	w.mu.RLock()
+	defer w.mu.RUnlock()
+	span := min(int64(newest), w.added, w.capacity)
+	s.picks, s.entries = s.picks[:0], s.entries[:0]
+	for range n {
+		s.picks = append(s.picks, w.added-1-random.Int64N(span))
+	}
+	for _, pick := range s.picks {
+		s.entries = append(s.entries, w.entry(pick)...)
+	}
+}
+
+func (e *Example) load(entry []byte) {
+	e.State.Restore(entry[snapshotAt:])
+	e.Moves = e.State.AppendMoves(e.Moves[:0])
+	e.Policy = e.Policy[:len(e.Moves)]
+
+	named := int(entry[lenAt] &^ noOutcome)
+	var mass, rest float32
+	for _, root := range entry[rootsAt:][:named] {
+		mass += squared(root)
+	}
+	if others := len(e.Moves) - named; others > 0 && mass < 1 {
+		rest, mass = (1-mass)/float32(others), 1
+	}
+	for i := range e.Policy {
+		e.Policy[i] = rest
+	}
+	for i, place := range entry[placesAt:][:named] {
+		e.Policy[place] = squared(entry[rootsAt+i]) / max(mass, 1e-6)
+	}
+
+	e.Outcome = [3]float32{}
+	if entry[lenAt]&noOutcome == 0 {
+		win := float32(binary.LittleEndian.Uint16(entry[winAt:])) / math.MaxUint16
+		loss := float32(binary.LittleEndian.Uint16(entry[lossAt:])) / math.MaxUint16
+		e.Outcome = [3]float32{win, max(1-win-loss, 0), loss}
+	}
+}

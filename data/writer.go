@@ -1,0 +1,110 @@
+package data
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"chuhe/internal/atomicfile"
+)
+
+const (
+	// shardBytes is the size past which a writer begins a new shard.
+	shardBytes = 8 << 20
+	// blockPlies is the number of plies past which it begins a new block.
+	blockPlies = 1 << 15
+)
+
+// A Writer adds games to a folder of shards. Several writers may share a
+// folder, since each has shards of its own. It is not safe for concurrent use.
+type Writer struct {
+	folder string
+	label  []byte
+	file   *os.File
+	totals Totals
+}
+
+// NewWriter returns a writer, which makes no file until it has games.
+func NewWriter(folder string, label Label) *Writer {
+	text, _ := json.Marshal(label) // strings and ints cannot fail
+	return &Writer{folder: folder, label: text}
+}
+
+// Append stores games. Once it returns nil they are safe on the disk, and if
+// it fails, those stored before are unharmed.
+func (w *Writer) Append(games []*Game) error {
+	for len(games) > 0 {
+		n := 0
+		for plies := 0; n < len(games) && plies < blockPlies; n++ {
+			if len(games[n].Plies) > MaxPlies || len(games[n].Start) > maxStartBytes {
+				return fmt.Errorf("a game of %d plies from %.40q is too long to store", len(games[n].Plies), games[n].Start)
+			}
+			plies += len(games[n].Plies) + 1
+		}
+		if err := w.appendBlock(games[:n]); err != nil {
+			return fmt.Errorf("cannot store games: %w", err)
+		}
+		games = games[n:]
+	}
+	return nil
+}
+
+func (w *Writer) appendBlock(games []*Game) error {
+	if w.file == nil || w.totals.Bytes >= shardBytes {
+		if err := w.beginShard(); err != nil {
+			return err
+		}
+	}
+	block := appendGames(make([]byte, blockHeaderBytes), games)
+	binary.LittleEndian.PutUint32(block, uint32(len(block)-blockHeaderBytes))
+	binary.LittleEndian.PutUint32(block[4:], crc32.Checksum(block[blockHeaderBytes:], castagnoli))
+	totals := totalsOf(games)
+	totals.Bytes = int64(len(block))
+	totals.Add(w.totals)
+	if err := w.writeAt(block, w.totals.Bytes); err != nil {
+		return err
+	}
+	if err := w.writeAt(encodeHeader(w.label, totals), 0); err != nil {
+		return err
+	}
+	w.totals = totals
+	return nil
+}
+
+func (w *Writer) writeAt(data []byte, offset int64) error {
+	if _, err := w.file.WriteAt(data, offset); err != nil {
+		return err
+	}
+	return w.file.Sync()
+}
+
+func (w *Writer) beginShard() error {
+	if err := w.Close(); err != nil {
+		return err
+	}
+	// Names sort by age.
+	name := fmt.Sprintf("%s-%08x%s", time.Now().UTC().Format("20060102-150405.000000"), rand.Uint32(), ShardSuffix)
+	path := filepath.Join(w.folder, name)
+	w.totals = Totals{Bytes: int64(len(encodeHeader(w.label, Totals{})))}
+	if err := atomicfile.Write(path, encodeHeader(w.label, w.totals)); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	w.file = file
+	return err
+}
+
+// Close ends the current shard.
+func (w *Writer) Close() error {
+	if w.file == nil {
+		return nil
+	}
+	file := w.file
+	w.file = nil
+	return file.Close()
+}
