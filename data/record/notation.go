@@ -47,7 +47,7 @@ func ParseMove(p *xiangqi.Position, text string) (game.Move, error) {
 	if length == 0 || length < len(signs) {
 		return 0, notation.NotAMove(text)
 	}
-	return m.Resolve(p, text)
+	return m.Resolve(p)
 }
 
 // MoveText returns the text of a move that is legal in p.

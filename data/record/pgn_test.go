@@ -132,6 +132,35 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestJoinedFilesOfDifferentEncodings(t *testing.T) {
+	const text = "[Red \"許銀川\"]\n1. 炮二平五 馬８進７ 2. 馬二進三 車９平８ 3. 車一平二 卒７進１ 4. 車二進六 馬２進３ 5. 馬八進七\n"
+	var joined string
+	encodings := []encoding.Encoding{traditionalchinese.Big5, unicode.UTF8BOM, simplifiedchinese.GBK, traditionalchinese.Big5, unicode.UTF8}
+	for _, e := range encodings {
+		encoded, _ := e.NewEncoder().String(text)
+		joined += encoded
+	}
+	games, errs := readAll(joined)
+	if len(games) != len(encodings) {
+		t.Fatalf("got %d games", len(games))
+	}
+	for i, g := range games {
+		if errs[i] != nil || len(g.Moves) != 9 || g.Tags[0].Value != "許銀川" {
+			t.Errorf("game %d: got %+v and %v", i+1, g, errs[i])
+		}
+	}
+}
+
+func TestALongCommentKeepsEveryCharacter(t *testing.T) {
+	comment := strings.Repeat("进a退", 30_000)
+	for _, e := range []encoding.Encoding{unicode.UTF8, simplifiedchinese.GBK} {
+		encoded, _ := e.NewEncoder().String("h2e2 {" + comment + "}")
+		if got := readOne(t, encoded).Comments[1]; got != comment {
+			t.Errorf("%v: got %d bytes, want %d", e, len(got), len(comment))
+		}
+	}
+}
+
 func TestUTF8WithAFieldCutInMidCharacter(t *testing.T) {
 	checkCases(t, []readCase{{"cut", "[Red \"许银\xe5\"]\n1. 炮二平五 马８进７", "h2e2 h9g7 *"}})
 }

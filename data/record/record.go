@@ -30,15 +30,23 @@ type Tag struct{ Name, Value string }
 
 // Final returns the position after the last move, or says which move is illegal.
 func (g Game) Final() (*xiangqi.Position, error) {
-	p, err := xiangqi.ParseFEN(cmp.Or(g.Start, xiangqi.StartFEN))
+	p, err := g.start()
 	if err != nil {
 		return nil, err
 	}
 	for i, m := range g.Moves {
 		if !p.Legal(m) {
-			return nil, fmt.Errorf("ply %d: %q is illegal", i+1, p.MoveText(m))
+			return nil, illegalMove(p, m, i+1)
 		}
 		p.Play(m)
 	}
 	return p, nil
+}
+
+func (g Game) start() (*xiangqi.Position, error) {
+	return xiangqi.ParseFEN(cmp.Or(g.Start, xiangqi.StartFEN))
+}
+
+func illegalMove(p *xiangqi.Position, m game.Move, ply int) error {
+	return fmt.Errorf("ply %d: %q is illegal", ply, p.MoveText(m))
 }

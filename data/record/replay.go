@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 )
@@ -81,7 +82,7 @@ func withOtherMover(fen string) string {
 	return strings.Join(fields, " ")
 }
 
-func replayFrom(fen string, plies []draft.Ply) (r replay) {
+func replayFrom(fen string, plies []notation.Move) (r replay) {
 	p, err := xiangqi.ParseFEN(fen)
 	if err != nil {
 		return replay{start: fen, err: err}
@@ -91,7 +92,7 @@ func replayFrom(fen string, plies []draft.Ply) (r replay) {
 	}
 	r.moves = slices.Grow(r.moves, len(plies))
 	for i, ply := range plies {
-		m, err := ply.Resolve(p, ply.Text)
+		m, err := ply.Resolve(p)
 		if err != nil {
 			r.err, r.failedPly = err, i+1
 			break

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,15 +14,14 @@ import (
 // WritePGN writes a game as UTF-8 in a single call to w, or nothing if a move is
 // illegal. Games written one after another make one PGN file.
 func WritePGN(w io.Writer, g Game, n Notation) error {
-	p, err := g.Final()
+	p, err := g.start()
 	if err != nil {
 		return err
 	}
-	for range g.Moves {
-		p.Undo()
-	}
 	text := appendTags(make([]byte, 0, 2048), g, p.FEN(), n)
-	text = appendMoves(append(text, '\n'), g, p, n)
+	if text, err = appendMoves(append(text, '\n'), g, p, n); err != nil {
+		return err
+	}
 	_, err = w.Write(fmt.Appendf(text, "%v\n\n", g.Result))
 	return err
 }
@@ -65,18 +65,21 @@ func appendTag(dst []byte, name, value string) []byte {
 }
 
 // appendMoves writes one numbered move a line, and leaves p at the game's end.
-func appendMoves(dst []byte, g Game, p *xiangqi.Position, n Notation) []byte {
+func appendMoves(dst []byte, g Game, p *xiangqi.Position, n Notation) ([]byte, error) {
 	dst = appendComment(dst, g.Comments[0])
-	number, midLine := 1, false
+	number, midLine := int64(1), false
 	for i, m := range g.Moves {
+		if !p.Legal(m) {
+			return nil, illegalMove(p, m, i+1)
+		}
 		red := p.Mover() == xiangqi.Red
 		switch {
 		case midLine:
 			dst = append(dst, ' ')
 		case red:
-			dst = fmt.Appendf(dst, "%d. ", number)
+			dst = append(strconv.AppendInt(dst, number, 10), ". "...)
 		default:
-			dst = fmt.Appendf(dst, "%d. ... ", number)
+			dst = append(strconv.AppendInt(dst, number, 10), ". ... "...)
 		}
 		dst = n.appendMove(dst, p, m)
 		p.Play(m)
@@ -88,7 +91,7 @@ func appendMoves(dst []byte, g Game, p *xiangqi.Position, n Notation) []byte {
 			dst = appendComment(append(dst, '\n'), comment)
 		}
 	}
-	return dst
+	return dst, nil
 }
 
 func appendComment(dst []byte, comment string) []byte {

@@ -39,7 +39,7 @@ func isUsed(field string) bool {
 }
 
 func (f fields) text(name string) string {
-	return strings.TrimSpace(html.UnescapeString(strings.ToValidUTF8(f[name], "\uFFFD")))
+	return strings.TrimSpace(html.UnescapeString(f[name]))
 }
 
 // digits drops the line breaks that forums put into long fields.
@@ -63,7 +63,7 @@ func (f fields) draft() *draft.Draft {
 			d.FailAtNextPly(fmt.Errorf("%.4q is not a move like 7747", list))
 			break
 		}
-		d.AddMove(notation.FromSquares(from, to), "")
+		d.AddMove(notation.FromSquares(from, to))
 		f.addComment(d)
 	}
 	return d

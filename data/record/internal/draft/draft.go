@@ -19,12 +19,15 @@ const (
 	MaxTags  = 256
 )
 
+// usualPlies is room for most games.
+const usualPlies = 128
+
 // A Draft is the main line of one game.
 type Draft struct {
 	Tags []Tag
 	// FEN is the start, or "" for the usual one. Its side to move may be wrong.
 	FEN      string
-	Plies    []Ply
+	Plies    []notation.Move
 	Result   game.Result
 	Comments map[int][]byte
 
@@ -35,12 +38,6 @@ type Draft struct {
 
 // A Tag has its PGN name.
 type Tag struct{ Name, Value string }
-
-// A Ply is a move with its text, if it had any.
-type Ply struct {
-	notation.Move
-	Text string
-}
 
 // Fail notes a flaw of the record as a whole.
 func (d *Draft) Fail(err error) {
@@ -66,12 +63,15 @@ func (d *Draft) AddTag(name, value string) {
 }
 
 // AddMove extends the main line.
-func (d *Draft) AddMove(m notation.Move, text string) {
+func (d *Draft) AddMove(m notation.Move) {
+	if d.Plies == nil {
+		d.Plies = make([]notation.Move, 0, usualPlies)
+	}
 	if len(d.Plies) == MaxPlies {
 		d.FailAtNextPly(fmt.Errorf("it is past the limit of %d plies", MaxPlies))
 	}
 	if d.Err == nil {
-		d.Plies = append(d.Plies, Ply{m, text})
+		d.Plies = append(d.Plies, m)
 	}
 }
 

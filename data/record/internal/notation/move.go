@@ -22,6 +22,8 @@ type Move struct {
 	// number is a distance, or the file reached.
 	number int8
 
+	// text is the move as written, for errors. An array costs no allocation.
+	text       signs
 	looksBlack bool
 }
 

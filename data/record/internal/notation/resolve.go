@@ -12,9 +12,8 @@ func FromSquares(from, to xiangqi.Square) Move {
 	return Move{squares: xiangqi.NewMove(from, to), bySquares: true}
 }
 
-// Resolve returns the one legal move that fits. The error quotes text, the
-// move as it was written, which an ICCS move may leave empty.
-func (m Move) Resolve(p *xiangqi.Position, text string) (game.Move, error) {
+// Resolve returns the one legal move that fits.
+func (m Move) Resolve(p *xiangqi.Position) (game.Move, error) {
 	if m.bySquares {
 		if p.Legal(m.squares) {
 			return m.squares, nil
@@ -26,13 +25,13 @@ func (m Move) Resolve(p *xiangqi.Position, text string) (game.Move, error) {
 	case count == 1:
 		return moves[0], nil
 	case count > 1:
-		return 0, fmt.Errorf("%s is ambiguous: it fits %s and %s", text, p.MoveText(moves[0]), p.MoveText(moves[1]))
+		return 0, fmt.Errorf("%s is ambiguous: it fits %s and %s", m.text, p.MoveText(moves[0]), p.MoveText(moves[1]))
 	}
 	if moves, count = m.candidates(p); count == 0 {
-		return 0, fmt.Errorf("%s is illegal: no %v stands where it could make that move", text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
+		return 0, fmt.Errorf("%s is illegal: no %v stands where it could make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
 	}
 	_, err := p.ParseMove(p.MoveText(moves[0]))
-	return 0, fmt.Errorf("%s: %w", text, err)
+	return 0, fmt.Errorf("%s: %w", m.text, err)
 }
 
 // fit returns the legal moves that the description allows.

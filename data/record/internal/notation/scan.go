@@ -2,6 +2,7 @@ package notation
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 
 	"chuhe/game/xiangqi"
@@ -18,8 +19,10 @@ func Narrow(r rune) rune {
 	return r
 }
 
-// signs is the start of a text, narrowed and padded with zeros. No move is longer.
+// signs is the start of a text, padded with zeros. No move is longer.
 type signs [5]rune
+
+func (s signs) String() string { return strings.TrimRight(string(s[:]), "\x00") }
 
 // Scan reads the move, in any notation, with which text begins. The length is 0 if there is none.
 func Scan(text []rune) (m Move, length int) {
@@ -38,6 +41,7 @@ func Scan(text []rune) (m Move, length int) {
 	if m.number = numberOf(s[length+1]); !ok || m.number == 0 {
 		return Move{}, 0
 	}
+	copy(m.text[:], text[:length+2])
 	if s[length] > unicode.MaxASCII {
 		m.looksBlack = s[length+1] <= '9'
 	} else {

@@ -7,8 +7,6 @@ import (
 	"io"
 	"unicode"
 	"unicode/utf8"
-
-	"chuhe/data/record/internal/notation"
 )
 
 const (
@@ -50,14 +48,15 @@ func (l *lexer) atLineEnd() bool { return l.sign == '\n' || l.sign == endOfText 
 
 // isBlank includes the marks that joining files leaves between them: byte order marks and control codes.
 func isBlank(r rune) bool {
-	return r >= 0 && r <= ' ' || r >= utf8.RuneSelf && (unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B')
+	return r >= 0 && r <= ' ' || r == '\uFEFF' ||
+		r >= utf8.RuneSelf && r <= '\u3000' && (unicode.IsSpace(r) || r == '\u200B')
 }
 
 func (l *lexer) readWord() []rune {
 	l.word = l.word[:0]
 	for ; len(l.word) < maxWord && l.sign != endOfText && !isBlank(l.sign); l.advance() {
-		switch notation.Narrow(l.sign) {
-		case '{', '}', '(', ')', '[', ';':
+		switch l.sign {
+		case '{', '}', '(', ')', '[', ';', '（', '）', '；':
 			if len(l.word) > 0 {
 				return l.word
 			}

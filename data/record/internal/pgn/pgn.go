@@ -138,7 +138,7 @@ func (p *parser) tag(name, value string) {
 		p.endGame()
 	}
 	p.stage, p.inProse, p.inFooter = inTags, false, false
-	p.game.AddTag(name, value)
+	p.game.AddTag(name, strings.Trim(value, "\x00"))
 	switch {
 	case strings.EqualFold(name, "FEN"):
 		p.game.FEN = strings.TrimSpace(value)

@@ -16,7 +16,7 @@ func (p *parser) wordOf(word []rune) {
 	}
 	for first := true; len(word) > 0; first = false {
 		if m, length := notation.Scan(word); length > 0 {
-			p.move(m, string(word[:length]))
+			p.move(m)
 			word = word[length:]
 			continue
 		}
@@ -36,12 +36,12 @@ func (p *parser) wordOf(word []rune) {
 	}
 }
 
-func (p *parser) move(m notation.Move, text string) {
+func (p *parser) move(m notation.Move) {
 	if p.inProse && !p.afterFirstNumber {
 		return
 	}
 	p.stage, p.inProse, p.inFooter, p.afterFirstNumber = inMoves, false, false, false
-	p.game.AddMove(m, text)
+	p.game.AddMove(m)
 }
 
 func isDigit(r rune) bool { r = notation.Narrow(r); return r >= '0' && r <= '9' }

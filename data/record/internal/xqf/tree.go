@@ -52,7 +52,7 @@ func (t *tree) read(d *draft.Draft) {
 		if !fromOK || !toOK {
 			d.FailAtNextPly(errors.New("the move is off the board"))
 		}
-		d.AddMove(notation.FromSquares(from, to), "")
+		d.AddMove(notation.FromSquares(from, to))
 		d.AddComment(n.comment)
 		if n.sibling {
 			unread++
