@@ -57,27 +57,35 @@ func parseBook(name string, content []byte, g game.Game, plies int) ([]Opening, 
 }
 
 var (
-	// recordMark is the start of XQF, a tag of PGN or DhtmlXQ, PlayOK's header, or a first move in Chinese.
-	recordMark = regexp.MustCompile(`\AXQ|(?m)^\s*(\[\w+\s+"|FORMAT\s|1\.\s*[^\x00-\x7f])|\[DhtmlXQ`)
+	// recordMark is the start of XQF, a tag of PGN or DhtmlXQ, PlayOK's header, or a line that
+	// goes on with the moves of the last.
+	recordMark = regexp.MustCompile(`\AXQ|(?m)^\s*(\[\w+\s+"|FORMAT\s|2\.\s)|\[DhtmlXQ`)
 	// tableHeader is a row with a cell named fen or moves.
 	tableHeader = regexp.MustCompile(`(?i)(^|[\t,;]) *"?(fen|moves)"? *([\t,;]|$)`)
-	number      = regexp.MustCompile(`^[-+]?\d+\.*$`)
+	movesOrFEN  = regexp.MustCompile(`(?i)\b[a-i]\d-?[a-i]\d\b|(/\w+){3}`)
+	// number is a move's number, or a figure that stands alone.
+	number = regexp.MustCompile(`^([-+]?\d+(\.\d+)?$|\d+\.+)`)
 )
 
 func (b *bookReader) readText(text string) error {
 	lines := strings.Split(text, "\n")
+	if i := slices.IndexFunc(lines, isTableHeader); i >= 0 {
+		// A title above the header is blanked, which keeps the lines' numbers.
+		return b.readTable(strings.Repeat("\n", i)+strings.Join(lines[i:], "\n"), lines[i])
+	}
 	for i, line := range lines {
 		if line, _, _ = strings.Cut(line, "#"); strings.TrimFunc(line, isSeparator) == "" {
 			continue
-		}
-		if len(b.openings) == 0 && tableHeader.MatchString(line) {
-			return b.readTable(strings.Repeat("\n", i)+strings.Join(lines[i:], "\n"), line)
 		}
 		if err := b.add(splitLine(line)); err != nil {
 			return fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
 	return nil
+}
+
+func isTableHeader(line string) bool {
+	return tableHeader.MatchString(line) && !strings.HasPrefix(line, "#") && !movesOrFEN.MatchString(line)
 }
 
 func isSeparator(c rune) bool { return unicode.IsSpace(c) || c == ',' || c == ';' || c == '"' }
@@ -140,10 +148,10 @@ func (b *bookReader) add(fen, moves string) error {
 		return err
 	}
 	for _, word := range strings.FieldsFunc(moves, isSeparator) {
-		if number.MatchString(word) {
+		if word = number.ReplaceAllString(word, ""); word == "" {
 			continue
 		}
-		m, err := state.ParseMove(word)
+		m, err := parseMove(state, word)
 		if err != nil {
 			return fmt.Errorf("move %d: %w", len(o.Moves)+1, err)
 		}

@@ -9,6 +9,14 @@ import (
 	"chuhe/game/xiangqi"
 )
 
+// parseMove reads a legal move, which in xiangqi may be in any notation.
+func parseMove(state game.State, text string) (game.Move, error) {
+	if position, ok := state.(*xiangqi.Position); ok {
+		return record.ParseMove(position, text)
+	}
+	return state.ParseMove(text)
+}
+
 // readRecords takes an opening from each game of a record file. Unless a length
 // is given, a game with a result is cut to the default, and any other is taken whole.
 func (b *bookReader) readRecords(content []byte) error {

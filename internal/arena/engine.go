@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/game/xiangqi"
 	"chuhe/internal/protocol"
 )
 
@@ -34,7 +35,7 @@ type engineAgent struct {
 	identity protocol.Identity
 
 	view game.State
-	// fen is where the game began, "" for the usual start, and moves are those since, in the dialect.
+	// fen is a position of the game, "" for the usual start, and moves are those since, in the dialect.
 	fen   string
 	moves []string
 }
@@ -127,9 +128,16 @@ func (a *engineAgent) begin(ctx context.Context, view game.State, _ uint64) erro
 	return newGame()
 }
 
+// observe starts the moves afresh at a capture, which no rule looks behind.
+// Fairy-Stockfish takes milliseconds to replay a whole game.
 func (a *engineAgent) observe(m game.Move) {
+	position, isXiangqi := a.view.(*xiangqi.Position)
+	captures := isXiangqi && gain(position, m) > 0
 	a.moves = append(a.moves, a.dialect.WriteMove(a.view.MoveText(m)))
 	a.view.Play(m)
+	if captures {
+		a.fen, a.moves = a.view.FEN(), a.moves[:0]
+	}
 }
 
 // prepare waits until the engine has the position. That also discards whatever

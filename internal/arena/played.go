@@ -42,10 +42,12 @@ type Usage struct {
 	Nodes   int64         `json:"nodes"`
 	Time    time.Duration `json:"time"`
 	Longest time.Duration `json:"longest"`
+	// Setup is the time off the clock that it took to start and to set up positions.
+	Setup time.Duration `json:"setup"`
 }
 
 func (u *Usage) add(v Usage) {
-	*u = Usage{u.Moves + v.Moves, u.Nodes + v.Nodes, u.Time + v.Time, max(u.Longest, v.Longest)}
+	*u = Usage{u.Moves + v.Moves, u.Nodes + v.Nodes, u.Time + v.Time, max(u.Longest, v.Longest), u.Setup + v.Setup}
 }
 
 // PlayerAt returns who sat in a seat: 0 for the match's first player and 1 for its second.

@@ -30,7 +30,10 @@ type seated struct {
 // run plays the game to its end. An error means that it has no result.
 func (r *referee) run(ctx context.Context) error {
 	for seat := range game.Chance {
-		if err := r.seats[seat].begin(ctx, game.View(r.state, seat), r.seats[seat].seed); err != nil {
+		view, started := game.View(r.state, seat), time.Now()
+		err := r.seats[seat].begin(ctx, view, r.seats[seat].seed)
+		r.charge(seat, Usage{Setup: time.Since(started)})
+		if err != nil {
 			return r.penalise(ctx, seat, err)
 		}
 	}
@@ -63,6 +66,8 @@ func (r *referee) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
+func (r *referee) charge(seat game.Seat, u Usage) { r.played.Usage[r.played.PlayerAt(seat)].add(u) }
+
 func (r *referee) record(ply Ply) {
 	r.played.Plies = append(r.played.Plies, ply)
 	r.play(ply.Move)
@@ -77,7 +82,7 @@ func (r *referee) play(m game.Move) {
 
 // ask gets a move, and keeps the mover's clock.
 func (r *referee) ask(ctx context.Context, mover game.Seat) (choice, time.Duration, error) {
-	s := &r.seats[mover]
+	s, called := &r.seats[mover], time.Now()
 	if err := s.prepare(ctx); err != nil {
 		return choice{}, 0, err
 	}
@@ -93,7 +98,7 @@ func (r *referee) ask(ctx context.Context, mover game.Seat) (choice, time.Durati
 	}
 	c, err := s.choose(ctx, limits)
 	spent := time.Since(started)
-	r.played.Usage[r.played.PlayerAt(mover)].add(Usage{1, c.nodes, spent, spent})
+	r.charge(mover, Usage{Moves: 1, Nodes: c.nodes, Time: spent, Longest: spent, Setup: started.Sub(called)})
 
 	if s.spec.timed() && spent >= allowed+s.spec.Margin {
 		detail := fmt.Sprintf("no move in %v and a margin of %v", allowed.Round(time.Microsecond), s.spec.Margin)

@@ -39,6 +39,7 @@ type Report struct {
 	Endings      map[string]int  `json:"endings"`
 	Players      [2]PlayerReport `json:"players"`
 	RefereeShare float64         `json:"referee_share"`
+	SetupShare   float64         `json:"setup_share"`
 }
 
 // An SPRTReport is the state of a match's sequential test.
@@ -77,8 +78,9 @@ func (m *Match) Report(t *Tally) Report {
 		Score: t.Games.Score(), Pentanomial: t.Pairs,
 		Elo: e.Elo, EloError: e.Margin(), EloLow: e.Low, EloHigh: e.High, EloBound: e.Bound,
 		NormalisedElo: e.NormalisedElo, NormalisedEloError: e.NormalisedMargin, LOS: e.LOS,
-		Endings: map[string]int{}, RefereeShare: t.RefereeShare(),
+		Endings: map[string]int{},
 	}
+	r.RefereeShare, r.SetupShare = t.Overheads()
 	maps.Copy(r.Endings, t.Endings)
 	if test := m.SPRT; test != nil {
 		lower, upper := test.Limits()
@@ -128,7 +130,7 @@ func (r Report) String() string {
 	for i, p := range r.Players {
 		row([]string{"First", "Second"}[i], "%.2f ms and %.0f nodes a move, longest %.1f ms; %s", p.MillisecondsPerMove, p.NodesPerMove, p.LongestMilliseconds, p.forfeits())
 	}
-	row("Referee", "%.2f%% of the time", 100*r.RefereeShare)
+	row("Referee", "%.2f%% of the time, including %.2f%% waiting for players to get ready", 100*r.RefereeShare, 100*r.SetupShare)
 	return text.String()
 }
 

@@ -62,11 +62,13 @@ func (t *Tally) Estimate() rating.Estimate {
 	return t.Pairs.Estimate()
 }
 
-// RefereeShare returns the share of the games' wall time in which neither player
-// was thinking. It includes openings, starting engines and saving games.
-func (t *Tally) RefereeShare() float64 {
+// Overheads returns two shares of the games' wall time: that in which neither
+// player was thinking, and the part of it that went to the players' own setup.
+func (t *Tally) Overheads() (referee, setup float64) {
 	if t.wall <= 0 {
-		return 0
+		return 0, 0
 	}
-	return max(1-float64(t.Usage[0].Time+t.Usage[1].Time)/float64(t.wall), 0)
+	both := t.Usage[0]
+	both.add(t.Usage[1])
+	return float64(t.wall-both.Time) / float64(t.wall), float64(both.Setup) / float64(t.wall)
 }

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+	"chuhe/internal/arena"
+	"chuhe/nn"
+)
+
+func matchReport(t *testing.T, args ...string) (r arena.Report) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(succeeds(t, append([]string{"arena", "--json"}, args...)...)), &r); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestArenaPlaysTheGamesAskedFor(t *testing.T) {
+	for text, games := range map[string]int{"1": 1, "7": 7} {
+		if r := matchReport(t, "random", "random,name=B", "--games", text); r.Wins+r.Draws+r.Losses != games || r.Players[1].Name != "B" {
+			t.Errorf("%d games: got %+v", games, r)
+		}
+	}
+	var fields map[string]any
+	if err := json.Unmarshal([]byte(succeeds(t, "arena", "random", "random", "--games", "2", "--json")), &fields); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"wins", "draws", "losses", "elo", "elo_error"} {
+		if _, ok := fields[name].(float64); !ok {
+			t.Errorf("%s is %v", name, fields[name])
+		}
+	}
+}
+
+func TestArenaStopsAtTheSPRT(t *testing.T) {
+	r := matchReport(t, "random", "random", "--max-moves", "1", "--sprt", "0,35")
+	if r.SPRT.Decision != "H0" || r.Draws != r.Games || r.Games > 100 {
+		t.Errorf("got %+v and %+v", r, r.SPRT)
+	}
+}
+
+func TestArenaResumesAfterCtrlC(t *testing.T) {
+	args := []string{"arena", "random", "random", "--resume", filepath.Join(t.TempDir(), "match"), "--json", "--games"}
+	succeeds(t, append(args, "3")...)
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var stdout, stderr strings.Builder
+	status := execute(&environment{ctx: ctx, stdout: &stdout, stderr: &stderr}, "", append(args, "8"))
+	if out := stdout.String(); status != exitDone || !strings.Contains(out, `"games":3,`) || !strings.Contains(out, `"interrupted":true`) {
+		t.Errorf("got status %d, %s%s", status, out, &stderr)
+	}
+
+	resumed, whole := matchReport(t, append(args[1:], "8")...), matchReport(t, "random", "random", "--games", "8")
+	if resumed.Games != 8 || resumed.Pentanomial != whole.Pentanomial || resumed.Players[0].Moves != whole.Players[0].Moves {
+		t.Errorf("got %+v, want %+v", resumed, whole)
+	}
+}
+
+func TestArenaWithNetworks(t *testing.T) {
+	g, err := xiangqi.New(game.Rules{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, openings := filepath.Join(t.TempDir(), "net"), filepath.Join(t.TempDir(), "openings")
+	if err := network.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(openings, []byte("h2e2\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := chuhe(t, "arena", path+",nodes=4", path+",nodes=4", "--games", "6", "--openings", openings)
+	if !strings.Contains(got.stdout, "6, 1 distinct") || !strings.Contains(got.stderr, "only 1 of the 6 games") {
+		t.Errorf("got %+v", got)
+	}
+
+	network.Game = "banqi"
+	if err := network.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	fails(t, exitFailed, "plays banqi, not xiangqi", "arena", "random", path, "--game", "xiangqi")
+}
+
+func TestArenaRefusesBadArguments(t *testing.T) {
+	fails(t, exitUsage, "two players", "arena", "random")
+	fails(t, exitUsage, "--games is 0", "arena", "random", "random", "--games", "0")
+	fails(t, exitUsage, "nodes", "arena", "random,nodes=many", "random")
+	fails(t, exitUsage, "two bounds", "arena", "random", "random", "--sprt", "5")
+	fails(t, exitUsage, `"chinese" are unknown`, "arena", "random", "random", "--rules", "chinese")
+	fails(t, exitFailed, "no-such-network", "arena", "no-such-network", "random")
+	fails(t, exitFailed, "no-such-book", "arena", "random", "random", "--openings", "no-such-book")
+}
