@@ -18,7 +18,7 @@ func (panel Panel) plot(withLegend bool) *plot.Plot {
 	var upward extent
 	var lines []line
 	for i, series := range panel.Series {
-		l := line{series.drawable(), palette[i%len(palette)], dashes[i/len(palette)%len(dashes)]}
+		l := line{printable(series.Name), series.drawable(), palette[i%len(palette)], dashes[i/len(palette)%len(dashes)]}
 		for _, point := range l.points {
 			upward.include(point.Y - point.Margin)
 			upward.include(point.Y + point.Margin)
@@ -32,30 +32,33 @@ func (panel Panel) plot(withLegend bool) *plot.Plot {
 		p.Add(band(l))
 	}
 	p.Add(levels(panel.Levels))
-	for i, l := range lines {
+	for _, l := range lines {
 		p.Add(l)
-		if withLegend && len(lines) > 1 {
-			p.Legend.Add(printable(panel.Series[i].Name), l)
-		}
+	}
+	if withLegend && len(lines) > 1 {
+		p.Add(legend(lines))
 	}
 	p.Y.Min, p.Y.Max = upward.linear()
-	placeLegend(p, lines)
 	return p
 }
 
-// placeLegend takes the right-hand corner that the lines do not end in.
-func placeLegend(p *plot.Plot, lines []line) {
+// A legend takes the right-hand corner that the lines do not end in. A plot's
+// own legend would stray outside the axes.
+type legend []line
+
+func (lines legend) Plot(c draw.Canvas, p *plot.Plot) {
+	key := p.Legend
 	var above float64
 	for _, l := range lines {
+		key.Add(l.name, l)
 		if len(l.points) > 0 {
 			above += l.points[len(l.points)-1].Y - (p.Y.Min+p.Y.Max)/2
 		}
 	}
-	p.Legend.Top = above < 0
-	if !p.Legend.Top {
-		// Clear a level that lies along the bottom, and its name.
-		p.Legend.YOffs = vg.Points(30)
+	if key.Top = above < 0; !key.Top {
+		key.YOffs = vg.Points(24) // clear of a level along the bottom
 	}
+	key.Draw(c)
 }
 
 func (s Series) drawable() []Point {
@@ -66,6 +69,7 @@ func (s Series) drawable() []Point {
 }
 
 type line struct {
+	name   string
 	points []Point
 	colour color.NRGBA
 	dashes []vg.Length
@@ -129,11 +133,16 @@ func (all levels) Plot(c draw.Canvas, p *plot.Plot) {
 	rule := draw.LineStyle{Color: faintInk, Width: vg.Points(0.8), Dashes: []vg.Length{4, 3}}
 	const gap = vg.Length(4)
 	var previous vg.Rectangle
-	for _, level := range slices.SortedFunc(slices.Values(all), func(a, b Level) int { return cmp.Compare(a.Y, b.Y) }) {
+	ascending := slices.SortedFunc(slices.Values(all), func(a, b Level) int { return cmp.Compare(a.Y, b.Y) })
+	for i, level := range ascending {
 		c.StrokeLine2(rule, c.Min.X, y(level.Y), c.Max.X, y(level.Y))
 		name := printable(level.Name)
 		place := vg.Point{X: c.Min.X + gap, Y: y(level.Y) + 1}
-		// The names of close levels go side by side.
+		// The name goes below its line if the next is close, and failing that beside the last name.
+		below := place.Y - label.Height(name) - 1
+		if i+1 < len(ascending) && y(ascending[i+1].Y) < place.Y+label.Height(name) && below > max(previous.Max.Y, c.Min.Y) {
+			place.Y = below
+		}
 		if place.Y < previous.Max.Y && previous.Max.X+label.Width(name) < c.Max.X {
 			place.X = previous.Max.X + 3*gap
 		}
