@@ -96,7 +96,7 @@ func (f *fitter) maximise() error {
 	const (
 		maxSteps  = 500
 		maxStride = 1.0  // in log-odds; a full step can overshoot far from the optimum
-		tolerance = 1e-5 // in log-odds: 0.002 Elo
+		tolerance = 1e-4 // in log-odds: 0.02 Elo
 	)
 	players := len(f.strength)
 	for range maxSteps {

@@ -27,7 +27,7 @@ func TestErrorsAddUpAlongAChain(t *testing.T) {
 	results := Pentanomial{5, 20, 40, 50, 35}
 	ratings := mustFit(t, 3, Match{1, 0, results}, Match{2, 1, results})
 	step := ratings.Of(1)
-	near(t, "the far rating", ratings.Of(2).Elo, 2*step.Elo, 0.01)
+	near(t, "the far rating", ratings.Of(2).Elo, 2*step.Elo, 0.05)
 	near(t, "the far margin", ratings.Of(2).Margin(), math.Sqrt2*step.Margin(), 0.01)
 	near(t, "the neighbours' margin", ratings.Lead(2, 1).Margin(), step.Margin(), 0.01)
 	if ratings.Of(0) != (Interval{}) {
