@@ -13,10 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"chuhe/configs"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/protocol"
 	"chuhe/internal/rating"
+	"chuhe/internal/rundir"
 	"chuhe/nn"
 )
 
@@ -178,6 +180,30 @@ func TestANetworkOfAnotherGameIsRefused(t *testing.T) {
 	}
 	_, err := Load(t.Context(), s, testGame)
 	wantError(t, err, "plays banqi, not xiangqi")
+}
+
+func TestPlayersFromARunFolder(t *testing.T) {
+	run, _, err := rundir.OpenOrCreate(filepath.Join(t.TempDir(), "run"), func() (rundir.Seedling, error) {
+		return rundir.Seedling{Config: configs.Default()}, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	other := networkFile(t, 1, xiangqi.Name)
+	writeFile(t, run.ChampionPath(), readFile(t, other))
+	for text, file := range map[string]string{run.Path: other, run.Path + ",gen=0": run.NetworkPath(0)} {
+		if m := newMatch(t, text, file); m.Players[0].About != m.Players[1].About {
+			t.Errorf("%s is %s, want %s", text, m.Players[0].About, m.Players[1].About)
+		}
+	}
+	for text, want := range map[string]string{
+		run.Path + ",gen=7": "generations kept are [0]",
+		other + ",gen=0":    "needs a run folder",
+		"pikafish":          "engine=COMMAND",
+	} {
+		_, err := Load(t.Context(), spec(t, text), testGame)
+		wantError(t, err, want)
+	}
 }
 
 func TestTheSPRTStopsAMatch(t *testing.T) {

@@ -3,16 +3,18 @@ package arena
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
 	"chuhe/game"
 	"chuhe/internal/protocol"
 	"chuhe/internal/rating"
+	"chuhe/internal/rundir"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
@@ -44,14 +46,20 @@ func GameOf(specs ...Spec) (string, error) {
 }
 
 func (s *Spec) readNetwork() (*nn.Network, error) {
-	path := s.Network
-	if s.Generation != nil {
-		return nil, fmt.Errorf("%s keeps no generation %d", path, *s.Generation)
+	info, err := os.Stat(s.Network)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w; a player is random, a network file, a run folder or engine=COMMAND", err)
+	case s.Generation == nil:
+		return rundir.LoadNetwork(s.Network)
+	case err == nil && !info.IsDir():
+		return nil, errors.New("gen needs a run folder, and this is a file")
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, "champion.safetensors")
+	run, err := rundir.Open(s.Network)
+	if err != nil {
+		return nil, err
 	}
-	return nn.Load(path)
+	return run.Network(*s.Generation)
 }
 
 func (p *Player) loadNetwork(g game.Game) error {
