@@ -46,6 +46,7 @@ var pgnCases = []readCase{
 	{"illegal move", "1. h2e2 h9h8 2. h0g2 1-0\n1. b2e2", "h2e2 1-0 file: game 1, ply 2: h9h8 is illegal | b2e2 *"},
 	{"unknown word", "[Red \"a\"] 1. h2e2 Nf6 2. h0g2 [Red \"b\"] b2e2", `h2e2 * file: game 1, ply 2: "Nf6" is not a move | b2e2 *`},
 	{"garbled first move", "1. h2x2 h9g7 2. h0g2", `* file: game 1, ply 1: "h2x2" is not a move`},
+	{"garbled first line", "1. h2x2\n   h9g7\n2. h0g2", `* file: game 1, ply 1: "h2x2" is not a move`},
 	{"ranks from 1 to 10", "1. b2b10", `b2b1 * file: game 1, ply 2: "0" is not a move`},
 	{"null move", "1. h2e2 -- 2. h0g2", `h2e2 * file: game 1, ply 2: "--" is not a move`},
 	{"bad FEN", "[FEN \"9/9 w\"] h2e2", `* file: game 1: bad FEN "9/9 w"`},

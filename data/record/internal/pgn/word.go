@@ -132,10 +132,7 @@ func (p *parser) unknown(word string) {
 
 // movesFollow tells a game whose first move is garbled from a numbered heading.
 func (p *parser) movesFollow() bool {
-	if p.atLineEnd() {
-		return false
-	}
 	ahead, _ := p.text.Peek(32)
-	_, length := notation.Scan([]rune(strings.TrimLeft(string(ahead), " \t\u3000")))
+	_, length := notation.Scan([]rune(strings.TrimLeftFunc(string(ahead), isBlank)))
 	return length > 0
 }
