@@ -22,7 +22,7 @@ type convertCommand struct {
 	Notation record.Notation `placeholder:"iccs|wxf|chinese" help:"How PGN writes moves (default: iccs). JSON always has ICCS."`
 	Encoding string          `default:"utf-8" enum:"utf-8,gbk" placeholder:"utf-8|gbk" help:"The encoding of PGN (default: utf-8). Older Windows programs need gbk."`
 	Partial  bool            `help:"Write a flawed game too, as far as its last good move."`
-	Files    []string        `arg:"" name:"file" help:"Files or folders of PGN, XQF or DhtmlXQ; - is standard input."`
+	Files    []string        `arg:"" name:"file" help:"PGN, XQF or DhtmlXQ files, a run's shards, or folders of them; - is standard input."`
 }
 
 func (*convertCommand) Help() string {
@@ -31,7 +31,8 @@ func (*convertCommand) Help() string {
 Examples:
 
     chuhe convert game.xqf --to pgn --notation chinese > game.pgn
-    chuhe convert collection/ --to json > games.jsonl`
+    chuhe convert collection/ --to json > games.jsonl
+    chuhe convert runs/xiangqi --to pgn --notation wxf > selfplay.pgn`
 }
 
 func (c *convertCommand) Run(env *environment) error {

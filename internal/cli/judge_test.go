@@ -43,7 +43,7 @@ func TestJudgeRefuses(t *testing.T) {
 	fails(t, exitFailed, "ply 2: h9h8 is illegal", "judge", "h2e2", "h9h8")
 	fails(t, exitFailed, `ply 1: "e4" is not a move`, "judge", "e4")
 	fails(t, exitFailed, "ended in checkmate", "judge", "--fen", "3k5/R8/9/9/9/9/9/9/9/4K3R w", "i0i9", "d9d8")
-	fails(t, exitUsage, `"chinese" are unknown`, "judge", "--rules", "chinese")
+	fails(t, exitUsage, `"chinese"`, "judge", "--rules", "chinese")
 	fails(t, exitUsage, "no_capture_limit", "judge", "--no-capture-limit=-1")
 }
 

@@ -6,16 +6,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"chuhe/data"
 	"chuhe/data/record"
 )
 
-// A recordWalk reads the games in the files and folders that a user names, and
-// reports each flaw on stderr as it goes.
+// A recordWalk reads the games in the files, folders, shards and runs that a
+// user names, and reports each flaw on stderr as it goes.
 type recordWalk struct {
 	env *environment
 	// game takes each game that was read whole. An error from it ends the walk.
@@ -32,7 +34,7 @@ func (w *recordWalk) run(paths []string) error {
 	for _, path := range paths {
 		var err error
 		if path == "-" {
-			err = w.stream(interruptible(w.env.ctx, w.env.stdin), "standard input", true)
+			err = w.take(record.Read(interruptible(w.env.ctx, w.env.stdin), "standard input"), "standard input", true)
 		} else {
 			err = w.path(path, true)
 		}
@@ -88,8 +90,10 @@ func (w *recordWalk) path(path string, named bool) error {
 	var source io.Reader = file
 	if !info.Mode().IsRegular() {
 		source = interruptible(w.env.ctx, file)
+	} else if isShard(file) || filepath.Ext(path) == data.ShardSuffix {
+		return w.shard(path)
 	}
-	return w.stream(source, path, named || slices.Contains(recordExtensions, strings.ToLower(filepath.Ext(path))))
+	return w.take(record.Read(source, path), path, named || slices.Contains(recordExtensions, strings.ToLower(filepath.Ext(path))))
 }
 
 // failOn leaves out the name of the system call, which means nothing to users.
@@ -111,6 +115,9 @@ func (w *recordWalk) folder(root string) error {
 
 // descend goes in order of name. It passes over hidden files, and follows no link to a folder.
 func (w *recordWalk) descend(folder string) error {
+	if isRun, err := w.runFolder(folder); isRun {
+		return err
+	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		w.failOn(folder, err)
@@ -131,9 +138,9 @@ func (w *recordWalk) descend(folder string) error {
 	return nil
 }
 
-// stream reads one file. Unless it must hold games, it is skipped if it does not begin like a record.
-func (w *recordWalk) stream(source io.Reader, name string, mustHoldGames bool) error {
-	for g, flaw := range record.Read(source, name) {
+// take passes on the games of one file. Unless it must hold games, it is skipped if it does not begin like a record.
+func (w *recordWalk) take(games iter.Seq2[record.Game, error], name string, mustHoldGames bool) error {
+	for g, flaw := range games {
 		err := w.env.ctx.Err()
 		switch {
 		case err != nil:
