@@ -85,7 +85,7 @@ func (c Chart) Render(format Format) ([]byte, error) {
 func (c Chart) draw(canvas draw.Canvas) {
 	// An SVG is otherwise transparent, and unreadable on a dark page.
 	canvas.SetColor(paper)
-	canvas.Fill(canvas.Rectangle.Path())
+	canvas.Fill(canvas.Path())
 
 	var across extent
 	for _, panel := range c.Panels {
