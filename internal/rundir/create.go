@@ -69,11 +69,13 @@ func (d *Dir) create(s Seedling) error {
 		return err
 	}
 	s.Config.Rules = rules.Rules()
-	state := State{Version: formatVersion}
 	var first *nn.Network
 	if s.Network != nil {
-		first, state.TaughtBy = s.Network.Network(s.Network.Weights), []string{s.Origin}
-	} else if first, err = nn.New(rules, s.Config.Network, rand.New(rand.NewPCG(uint64(s.Config.Seed), 0))); err != nil {
+		first, err = s.Network.Network(s.Network.Weights), d.NoteTeacher(s.Origin)
+	} else {
+		first, err = nn.New(rules, s.Config.Network, rand.New(rand.NewPCG(uint64(s.Config.Seed), 0)))
+	}
+	if err != nil {
 		return err
 	}
 	for _, folder := range []string{netsFolder, gamesFolder} {
@@ -89,5 +91,5 @@ func (d *Dir) create(s Seedling) error {
 			return err
 		}
 	}
-	return d.writeState(state)
+	return d.writeState(State{Version: formatVersion})
 }

@@ -36,6 +36,8 @@ type Metric struct {
 	GateWins   int `json:"gate_wins"`
 	GateDraws  int `json:"gate_draws"`
 	GateLosses int `json:"gate_losses"`
+	// GatePairs counts the pairs of games by the candidate's half-points, from 0 to 4.
+	GatePairs [5]int `json:"gate_pairs"`
 }
 
 // Metrics returns a metric for each generation judged.

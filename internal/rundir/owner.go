@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -120,16 +119,8 @@ func (o *Owner) Update(change func(*State)) error {
 	return o.writeState(s)
 }
 
-// NoteTeacher records that something other than this run's self-play has taught its network.
-func (o *Owner) NoteTeacher(name string) error {
-	if slices.Contains(o.State.TaughtBy, name) {
-		return nil
-	}
-	return o.Update(func(s *State) { s.TaughtBy = append(s.TaughtBy, name) })
-}
-
 // Commit records the verdict on the next generation, and crowns the candidate if it passed.
-func (o *Owner) Commit(candidate *nn.Network, m Metric, candidateAt int64) error {
+func (o *Owner) Commit(candidate *nn.Network, m *Metric, candidateAt int64) error {
 	s := o.State
 	s.Generation, s.CandidateAt = s.Generation+1, candidateAt
 	s.CPUSeconds, s.WallSeconds = m.CPUSeconds, m.WallSeconds

@@ -25,6 +25,7 @@ const (
 	checkpointFile = "checkpoint.safetensors"
 	metricsFile    = "metrics.jsonl"
 	changesFile    = "changes.jsonl"
+	teachersFile   = "teachers.jsonl"
 	ownerLockFile  = "owner.lock"
 	createLockFile = "create.lock"
 	netsFolder     = "nets"
@@ -48,8 +49,6 @@ type State struct {
 	CandidateAt int64   `json:"candidate_at"`
 	CPUSeconds  float64 `json:"cpu_seconds"`
 	WallSeconds float64 `json:"wall_seconds"`
-	// TaughtBy names what besides self-play here has taught the network, such as a starting network.
-	TaughtBy []string `json:"taught_by,omitempty"`
 	// Deleted counts what the disk budget has removed from games/.
 	Deleted Deleted `json:"deleted,omitzero"`
 }

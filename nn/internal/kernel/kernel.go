@@ -68,6 +68,15 @@ func Rectify(dst, src []float32) {
 	}
 }
 
+// Mask zeroes dst wherever rectified, an output of Rectify, is zero.
+func Mask(dst, rectified []float32) {
+	dst = dst[:len(rectified)]
+	for i, x := range rectified {
+		keep := uint32(-int32(math.Float32bits(x)) >> 31)
+		dst[i] = math.Float32frombits(math.Float32bits(dst[i]) & keep)
+	}
+}
+
 // AdamRates are the coefficients of one step. Assembly reads them in this order.
 type AdamRates struct {
 	// Floor is added to every gradient, so that the moments of rows that are

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"strings"
+	"time"
+
+	"chuhe/internal/pipeline"
+	"chuhe/internal/rundir"
+)
+
+func init() {
+	commands = append(commands, entry{"run", "Train a network: self-play, training and the gate together.", func() command { return new(runCommand) }})
+}
+
+type runCommand struct {
+	folderFlags
+	Time        *time.Duration `placeholder:"10m" help:"Stop after this long."`
+	Generations *int           `placeholder:"N" help:"Stop after judging this many candidates."`
+	Positions   *int64         `placeholder:"N" help:"Stop after playing this many positions."`
+	Threads     int            `placeholder:"N" help:"Threads (default: one a core)."`
+	Seed        int64          `placeholder:"S" help:"A new run's seed (default: a random one)."`
+	Init        string         `placeholder:"NET" help:"Begin a new run from this network, not from random weights."`
+	Profile     string         `placeholder:"FILE" help:"Write a CPU profile, for go tool pprof."`
+}
+
+func (*runCommand) Help() string {
+	return `Where the folder holds a run, this resumes it with its stored settings. The budgets are for this call; with none, it runs until Ctrl-C. Stopping at any moment is safe.
+
+Examples:
+
+    chuhe run --time 3m
+    chuhe run --dir runs/night --config long --time 8h
+    chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7`
+}
+
+func (c *runCommand) budget() (budget pipeline.Budget, limit time.Duration, err error) {
+	if c.Time != nil && *c.Time <= 0 || c.Generations != nil && *c.Generations <= 0 || c.Positions != nil && *c.Positions <= 0 {
+		return budget, 0, usagef("--time, --generations and --positions must be above zero")
+	}
+	return pipeline.Budget{Generations: valueOf(c.Generations), Positions: valueOf(c.Positions)}, valueOf(c.Time), nil
+}
+
+func valueOf[T any](flag *T) (value T) {
+	if flag != nil {
+		value = *flag
+	}
+	return value
+}
+
+func (c *runCommand) Run(env *environment) error {
+	budget, limit, err := c.budget()
+	if err != nil {
+		return err
+	}
+	threads, err := threadCount(c.Threads)
+	if err != nil {
+		return err
+	}
+	ctx := env.ctx
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	c.seed, c.init = c.Seed, c.Init
+	owner, err := c.own(env)
+	if err != nil {
+		return err
+	}
+	defer owner.Close()
+	stopProfile, err := startProfile(c.Profile)
+	if err != nil {
+		return err
+	}
+	defer stopProfile()
+
+	first := owner.State.Generation
+	env.logf("Training %s in %s from generation %d, on %d threads. Ctrl-C stops it safely.", owner.Config.Game, owner.Path, first, threads)
+	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
+		s := p.status
+		text := fmt.Sprintf("gen %d, %.0f games/s, loss v%.3f p%.3f", first+s.Generations, p.perSecond(s.Games), s.ValueLoss, s.PolicyLoss)
+		if p.verdict != nil {
+			text += ", " + verdictText(p.verdict)
+		}
+		return text, max(shareOf(p.elapsed(), limit), shareOf(s.Generations, budget.Generations), shareOf(s.Positions, budget.Positions))
+	})
+	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.Run(ctx, owner, budget, o) }); err != nil {
+		return err
+	}
+	printRunSummary(env, owner.Dir, progress)
+	return nil
+}
+
+// shareOf returns −1 where there is no limit.
+func shareOf[T ~int | ~int64](done, limit T) float64 {
+	if limit == 0 {
+		return -1
+	}
+	return float64(done) / float64(limit)
+}
+
+func startProfile(path string) (stop func(), err error) {
+	if path == "" {
+		return func() {}, nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		_ = file.Close()
+	}, pprof.StartCPUProfile(file)
+}
+
+func printRunSummary(env *environment, dir *rundir.Dir, p *stageProgress) {
+	s := p.status
+	env.printf("Played %d games (%d positions) in %v, and judged %d candidates.\n", s.Games, s.Positions, p.elapsed().Round(time.Second/10), s.Generations)
+	env.printf("The champion is generation %d: %s\n\n", dir.State.Champion, dir.ChampionPath())
+	chuhe, path := programName(), shellWord(dir.Path)
+	env.printf("Train on:        %s run --dir %s --time 10m\n", chuhe, path)
+	env.printf("Play a match:    %s arena %s random\n", chuhe, path)
+	env.printf("Rate and chart:  %s ladder --dir %s\n", chuhe, path)
+	env.printf("Use in a GUI:    %s engine --net %s\n", chuhe, path)
+}
+
+// programName returns how the user can call this program again.
+func programName() string {
+	if strings.Contains(filepath.ToSlash(os.Args[0]), "/go-build") {
+		return "go run ./cmd/chuhe"
+	}
+	return shellWord(os.Args[0])
+}
+
+// shellWord quotes text that a shell would not take as it is.
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t\n'\"`$&|;<>()*?[]{}!#~") {
+		return text
+	}
+	if filepath.Separator == '\\' {
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

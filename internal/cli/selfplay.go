@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+
+	"chuhe/configs"
+	"chuhe/internal/pipeline"
+	"chuhe/internal/rundir"
+	"chuhe/nn"
+)
+
+func init() {
+	commands = append(commands, entry{"selfplay", "Add self-play games to a run folder.", func() command { return new(selfplayCommand) }})
+}
+
+type selfplayCommand struct {
+	folderFlags
+	Games   int64  `required:"" placeholder:"N" help:"Games to play."`
+	Net     string `placeholder:"NET" help:"The network that plays (default: the folder's champion, followed as it changes)."`
+	Threads int    `placeholder:"N" help:"Threads (default: one a core)."`
+	Seed    int64  `placeholder:"S" help:"Decides these games, and a new folder's first weights (default: a random one)."`
+}
+
+func (*selfplayCommand) Help() string {
+	return `The folder is created if need be. Any number of these may run at once, beside one train or arena. In a folder that exists, --set holds for these games alone.
+
+Examples:
+
+    chuhe selfplay --dir runs/a --games 1000
+    chuhe selfplay --dir runs/b --net runs/a --games 5000 --set selfplay.simulations=128`
+}
+
+func (c *selfplayCommand) Run(env *environment) (err error) {
+	if c.Games <= 0 {
+		return usagef("--games must be above zero")
+	}
+	threads, err := threadCount(c.Threads)
+	if err != nil {
+		return err
+	}
+	var network *nn.Network
+	if c.Net != "" {
+		if network, err = rundir.LoadNetwork(c.Net); err != nil {
+			return err
+		}
+		c.fallback = &configs.Config{Game: network.Game, Rules: configs.Default().Rules}
+	}
+	c.firstSeed = c.Seed
+	dir, config, err := c.open(env)
+	if err != nil {
+		return err
+	}
+	dir.Config = config
+	if network != nil && !samePath(c.Net, dir.Path) && !samePath(c.Net, dir.ChampionPath()) {
+		if network.Game != config.Game {
+			return fmt.Errorf("%s plays %s, and %s is a run of %s", c.Net, network.Game, dir.Path, config.Game)
+		}
+		if err := dir.NoteTeacher("games of the network " + c.Net); err != nil {
+			return err
+		}
+	}
+	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
+		return fmt.Sprintf("%d of %d games, %.0f games/s", p.status.Games, c.Games, p.perSecond(p.status.Games)), shareOf(p.status.Games, c.Games)
+	})
+	seed := cmp.Or(uint64(c.Seed), rand.Uint64())
+	err = progress.run(threads, func(o pipeline.Options) error { return pipeline.SelfPlay(env.ctx, dir, network, c.Games, seed, o) })
+	if err == nil {
+		env.printf("Added %d games (%d positions) to %s.\n", progress.status.Games, progress.status.Positions, dir.Path)
+	}
+	return err
+}
+
+func samePath(a, b string) bool {
+	first, err := os.Stat(a)
+	second, otherErr := os.Stat(b)
+	return err == nil && otherErr == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,104 @@
+// Package gate judges a candidate against the champion.
+//
+// The test is "not worse". Gate games are played as self-play games are and
+// become training data, so the gate costs a run little more than its delay.
+package gate
+
+import (
+	"sync"
+
+	"chuhe/configs"
+	"chuhe/data"
+	"chuhe/game"
+	"chuhe/internal/rating"
+	"chuhe/internal/selfplay"
+	"chuhe/nn"
+)
+
+// errorRate is the chance that the sequential test errs on a candidate at its margin.
+const errorRate = 0.05
+
+// positionsPerPair spreads a gate over about half of a generation.
+const positionsPerPair = 500
+
+// gateStream sets the gate's random numbers apart from self-play's.
+const gateStream = 1 << 61
+
+// GenerationLength returns how many more positions to learn from before the next candidate.
+func GenerationLength(c configs.Gate, positions int64) int64 {
+	return int64(c.GenerationBase) + int64(c.GenerationShare*float64(positions))
+}
+
+// A Verdict is the end of a trial.
+type Verdict struct {
+	Promoted bool
+	// The candidate's results.
+	Wins, Draws, Losses int
+	Pairs               rating.Pentanomial
+}
+
+// A Trial is one candidate's match. It hands out pairs of games to any number
+// of threads, and is safe for concurrent use.
+type Trial struct {
+	Candidate *nn.Network
+	setup     selfplay.Setup
+	test      rating.SPRT
+	maxPairs  int
+
+	mu      sync.Mutex
+	dealt   int
+	tally   Verdict
+	decided bool
+}
+
+// NewTrial begins a trial in a run that has learned from so many positions.
+func NewTrial(config configs.Config, candidate, champion *nn.Network, positions int64) *Trial {
+	c := config.Gate
+	return &Trial{
+		Candidate: candidate,
+		setup:     selfplay.Setup{Champion: champion, Challenger: candidate, Seed: uint64(config.Seed), OpeningPlies: c.OpeningPlies},
+		test:      rating.SPRT{Elo0: -c.Margin, Elo1: c.Margin, Alpha: errorRate, Beta: errorRate},
+		maxPairs:  min(max(int(GenerationLength(c, positions)/positionsPerPair), c.MinPairs), c.MaxPairs),
+	}
+}
+
+// MaxPairs returns the number of pairs after which the score decides.
+func (t *Trial) MaxPairs() int { return t.maxPairs }
+
+// Deal returns the next pair: one opening, with the candidate in each seat. It reports false if no more are needed.
+func (t *Trial) Deal() (pair [2]selfplay.Setup, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.decided || t.dealt == t.maxPairs {
+		return pair, false
+	}
+	deal := gateStream + uint64(t.Candidate.Generation)<<24 + uint64(t.dealt)<<2
+	t.dealt++
+	for seat := range game.Seat(2) {
+		pair[seat] = t.setup
+		pair[seat].ChallengerSeat, pair[seat].Deal, pair[seat].Stream = seat, deal, deal+1+uint64(seat)
+	}
+	return pair, true
+}
+
+// Record counts the games of a pair, in the order dealt. The one call that decides the trial returns its verdict.
+func (t *Trial) Record(games [2]*data.Game) *Verdict {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.decided {
+		return nil
+	}
+	var points [2]float64
+	for seat, g := range games {
+		score := g.Result.Score(game.Seat(seat))
+		points[seat] = float64(score+1) / 2
+		*[]*int{&t.tally.Losses, &t.tally.Draws, &t.tally.Wins}[score+1]++
+	}
+	t.tally.Pairs.Add(points[0], points[1])
+	decision := t.test.Decide(t.tally.Pairs)
+	if t.decided = decision != rating.Undecided || t.tally.Pairs.Pairs() == t.maxPairs; !t.decided {
+		return nil
+	}
+	t.tally.Promoted = decision == rating.AcceptH1 || decision == rating.Undecided && t.tally.Wins >= t.tally.Losses
+	return &t.tally
+}

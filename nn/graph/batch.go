@@ -1,0 +1,51 @@
+package graph
+
+import (
+	"chuhe/game"
+	"chuhe/nn"
+)
+
+// A Batch is positions with their targets. The lists of all positions are laid
+// end to end, since their lengths differ.
+type Batch struct {
+	perMove      int
+	features     []uint16
+	moveFeatures []uint16
+	policies     []float32
+	entries      []batchEntry
+}
+
+type batchEntry struct {
+	features, moves span
+	outcome         [nn.Outcomes]float32
+}
+
+type span struct{ start, end int }
+
+// Reset empties the batch.
+func (b *Batch) Reset() {
+	b.features, b.moveFeatures, b.policies, b.entries = b.features[:0], b.moveFeatures[:0], b.policies[:0], b.entries[:0]
+}
+
+// Add copies in a position. policy has a probability for each move. outcome has
+// the chances to win, draw and lose, or is all zero to teach the policy alone.
+func (b *Batch) Add(f game.Features, policy []float32, outcome [nn.Outcomes]float32) {
+	b.entries = append(b.entries, batchEntry{
+		features: span{len(b.features), len(b.features) + len(f.Position)},
+		moves:    span{len(b.policies), len(b.policies) + len(policy)},
+		outcome:  outcome,
+	})
+	b.features = append(b.features, f.Position...)
+	b.moveFeatures = append(b.moveFeatures, f.Moves[:len(policy)*b.perMove]...)
+	b.policies = append(b.policies, policy...)
+}
+
+func (b *Batch) len() int { return len(b.entries) }
+
+func (b *Batch) featuresOf(i int) []uint16 {
+	return b.features[b.entries[i].features.start:b.entries[i].features.end]
+}
+
+func (b *Batch) moveFeaturesOf(i int) []uint16 {
+	return b.moveFeatures[b.entries[i].moves.start*b.perMove : b.entries[i].moves.end*b.perMove]
+}

@@ -1,0 +1,92 @@
+package graph
+
+import (
+	"slices"
+
+	"chuhe/nn"
+	"chuhe/nn/internal/kernel"
+)
+
+// ones scales rows that are simply added.
+var ones = slices.Repeat([]float32{1}, 1024)
+
+var firstRow = []uint16{0}
+
+func addTo(dst, src []float32) { kernel.Gather(dst, src, firstRow, ones) }
+
+// inputLayer sums the rows of each position's features.
+type inputLayer struct{ batch *Batch }
+
+func (l *inputLayer) forward(sums, table, _ nn.Table) {
+	for i := range sums.Rows {
+		copy(sums.Row(i), table.Bias())
+		kernel.Gather(sums.Row(i), table.Data, l.batch.featuresOf(i), ones)
+	}
+}
+
+func (l *inputLayer) tableGradient(gradient, _, sumsGradient nn.Table) {
+	for i := range sumsGradient.Rows {
+		kernel.Scatter(sumsGradient.Row(i), gradient.Data, l.batch.featuresOf(i), ones)
+		addTo(gradient.Bias(), sumsGradient.Row(i))
+	}
+}
+
+// inputGradient has nothing to do: features are not learned.
+func (*inputLayer) inputGradient(_, _, _, _ nn.Table) {}
+
+// headsWidth is the length of a row of the hidden layer's output: the value
+// part, the policy part, and the sums that bypass the layer, padded to keep rows aligned.
+func headsWidth(s nn.Shape) int { return s.Value + s.Policy + 16 }
+
+// hiddenLayer is a ReLU and a dense layer, which skips the rows that the ReLU silences.
+type hiddenLayer struct {
+	shape  nn.Shape
+	active []uint16
+	values []float32
+}
+
+func newHiddenLayer(shape nn.Shape) *hiddenLayer {
+	return &hiddenLayer{shape, make([]uint16, shape.Hidden), make([]float32, shape.Hidden)}
+}
+
+func (l *hiddenLayer) rectify(sums []float32) ([]uint16, []float32) {
+	n := kernel.Positives(l.active, l.values, sums)
+	return l.active[:n], l.values[:n]
+}
+
+func (l *hiddenLayer) forward(heads, table, sums nn.Table) {
+	for i := range heads.Rows {
+		out := heads.Row(i)
+		active, values := l.rectify(sums.Row(i))
+		copy(out, table.Bias())
+		kernel.Gather(out[:table.Columns], table.Data, active, values)
+		out[l.shape.Value-1], out[table.Columns-1] = 1, 1
+		copy(out[table.Columns:], sums.Row(i)[:nn.Outcomes])
+	}
+}
+
+// The losses give the two constant units no gradient, so the next two need not mask them.
+
+func (l *hiddenLayer) tableGradient(gradient, sums, headsGradient nn.Table) {
+	for i := range sums.Rows {
+		active, values := l.rectify(sums.Row(i))
+		from := headsGradient.Row(i)[:gradient.Columns]
+		kernel.Scatter(from, gradient.Data, active, values)
+		addTo(gradient.Bias(), from)
+	}
+}
+
+func (l *hiddenLayer) inputGradient(gradient, table, sums, headsGradient nn.Table) {
+	clear(gradient.Data)
+	for i := range sums.Rows {
+		active, dots := l.rectify(sums.Row(i))
+		from, out := headsGradient.Row(i), gradient.Row(i)
+		kernel.Dots(dots, from[:table.Columns], table.Data, active, 1)
+		for k, unit := range active {
+			out[unit] = dots[k]
+		}
+		for k := range nn.Outcomes {
+			out[k] += from[table.Columns+k]
+		}
+	}
+}

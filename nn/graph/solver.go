@@ -1,0 +1,64 @@
+package graph
+
+import (
+	"math"
+
+	"chuhe/nn/internal/kernel"
+)
+
+const (
+	beta1   = 0.9
+	beta2   = 0.999
+	epsilon = 1e-8
+	// gradientFloor is too small to learn from, and large enough that its square is no denormal.
+	gradientFloor = 1e-15
+)
+
+// A Solver is AdamW (Loshchilov and Hutter, 2019) with a running average of the
+// weights, in one pass over memory. Its slices all have the network's size.
+type Solver struct {
+	Weights []float32
+	// Mean and Variance are Adam's moments.
+	Mean, Variance []float32
+	Average        []float32
+}
+
+// NewSolver returns a solver that starts from a copy of the weights.
+func NewSolver(weights []float32) *Solver {
+	s := &Solver{}
+	for _, values := range []*[]float32{&s.Weights, &s.Mean, &s.Variance, &s.Average} {
+		*values = make([]float32, len(weights))
+	}
+	copy(s.Weights, weights)
+	copy(s.Average, weights)
+	return s
+}
+
+// A Step holds the settings of one update.
+type Step struct {
+	// Number counts the steps from 1.
+	Number            int64
+	Rate, WeightDecay float64
+	// Averaging is how far the average moves toward the new weights.
+	Averaging float64
+}
+
+// Apply updates one of several equal parts of the weights by the sum of the
+// graphs' gradients, and clears those. Threads may apply different parts at once.
+// Adam ignores a gradient's scale, so the sum serves as well as the mean.
+func (s *Solver) Apply(step Step, graphs []*Graph, part, parts int) {
+	blocks := len(s.Weights) / kernel.Lanes
+	lo, hi := blocks*part/parts*kernel.Lanes, blocks*(part+1)/parts*kernel.Lanes
+	gradient := graphs[0].gradient[lo:hi]
+	for _, g := range graphs[1:] {
+		addTo(gradient, g.gradient[lo:hi])
+		clear(g.gradient[lo:hi])
+	}
+	varianceBias := math.Sqrt(1 - math.Pow(beta2, float64(step.Number)))
+	kernel.Adam(s.Weights[lo:hi], gradient, s.Mean[lo:hi], s.Variance[lo:hi], s.Average[lo:hi], &kernel.AdamRates{
+		Floor: gradientFloor, Mean: 1 - beta1, Variance: 1 - beta2, Average: float32(step.Averaging),
+		Step:    float32(step.Rate * varianceBias / (1 - math.Pow(beta1, float64(step.Number)))),
+		Epsilon: float32(epsilon * varianceBias),
+		Keep:    float32(1 - step.Rate*step.WeightDecay),
+	})
+}
