@@ -49,9 +49,8 @@ func (a *engineAgent) await(ctx context.Context, reply string, commands ...strin
 	return a.process.ask(ctx, func(line string) bool { return line == reply }, commands...)
 }
 
-// start runs the engine and sets its options. It calls answering, if that is
-// not nil, whenever the engine shows that it knows the protocol.
-func (a *engineAgent) start(ctx context.Context, answering func()) (err error) {
+// start runs the engine and sets its options.
+func (a *engineAgent) start(ctx context.Context) (err error) {
 	if a.process, err = startProcess(a.argv); err != nil {
 		return &forfeit{Crash, err.Error()}
 	}
@@ -59,11 +58,8 @@ func (a *engineAgent) start(ctx context.Context, answering func()) (err error) {
 	defer cancel()
 	a.identity = protocol.Identity{}
 	err = a.process.ask(greeting, func(line string) bool {
-		done := line == a.dialect.HelloDone()
-		if (a.identity.Read(line) || done) && answering != nil {
-			answering()
-		}
-		return done
+		a.identity.Read(line)
+		return line == a.dialect.HelloDone()
 	}, a.dialect.Hello())
 	if err != nil {
 		return err
@@ -118,14 +114,12 @@ func (a *engineAgent) begin(ctx context.Context, view game.State, _ uint64) erro
 	if a.fen == a.game.Start().FEN() {
 		a.fen = ""
 	}
-	newGame := func() error { return a.await(ctx, protocol.ReadyOK, a.dialect.NewGame(), protocol.IsReady) }
-	if a.process != nil {
-		return newGame()
+	if a.process == nil {
+		if err := a.start(ctx); err != nil {
+			return err
+		}
 	}
-	if err := a.start(ctx, nil); err != nil {
-		return err
-	}
-	return newGame()
+	return a.await(ctx, protocol.ReadyOK, a.dialect.NewGame(), protocol.IsReady)
 }
 
 // observe starts the moves afresh at a capture, which no rule looks behind.

@@ -17,7 +17,7 @@ func TestDialectIsFoundByAsking(t *testing.T) {
 		dialect protocol.Dialect
 		quirks  string
 	}{
-		{protocol.UCI, ""}, {protocol.UCI10, "variant"}, {protocol.UCCI, ""}, {protocol.UCCI, "strict"},
+		{protocol.UCI, ""}, {protocol.UCI, "strict"}, {protocol.UCI10, "variant"}, {protocol.UCCI, ""}, {protocol.UCCI, "strict"},
 		// The answers outrank the options.
 		{protocol.UCI10, ""}, {protocol.UCI, "variant"},
 	} {

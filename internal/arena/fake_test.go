@@ -117,6 +117,10 @@ func (f *fake) obey(words []string) {
 		if f.has("strict") {
 			os.Exit(0)
 		}
+	case "ucci":
+		if f.has("strict") {
+			panic("unknown command")
+		}
 	case "isready":
 		fmt.Println("readyok")
 	case "position":

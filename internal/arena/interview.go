@@ -12,8 +12,8 @@ import (
 	"chuhe/internal/protocol"
 )
 
-// patience is how long an engine may ignore a question that it need not understand.
-const patience = 2 * time.Second
+// patience is how long an engine has for the questions about its ranks.
+const patience = 3 * time.Second
 
 // rankQuestions are positions in which all the mover's pieces stand on its back
 // rank, so that no legal move in one numbering of ranks is legal in the other.
@@ -30,7 +30,7 @@ func (p *Player) loadEngine(ctx context.Context, g game.Game) error {
 	a := &engineAgent{spec: p.Spec, argv: argv, dialect: p.Spec.Dialect, game: g}
 	defer a.release(false)
 	if a.dialect != "" {
-		err = a.start(ctx, nil)
+		err = a.start(ctx)
 	} else {
 		err = a.findDialect(ctx)
 	}
@@ -50,24 +50,36 @@ func (p *Player) loadEngine(ctx context.Context, g game.Game) error {
 	return nil
 }
 
-// findDialect tries UCI and then UCCI, each on a new process, as many engines
-// keep to the protocol of their first command.
+// findDialect sets the dialect, and reads what the engine says of itself.
 func (a *engineAgent) findDialect(ctx context.Context) error {
-	a.dialect = protocol.UCI
-	trial, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	silence := time.AfterFunc(patience, giveUp)
-	defer silence.Stop()
-	uciErr := a.start(trial, func() { silence.Stop() })
-	if uciErr == nil {
-		a.dialect = a.findRanks(ctx)
-		return nil
+	if a.dialect = protocol.UCCI; a.prefersUCI(ctx) {
+		a.dialect = protocol.UCI
 	}
-	a.dialect = protocol.UCCI
-	if ucciErr := a.start(ctx, nil); ucciErr != nil {
-		return fmt.Errorf("it speaks neither UCI (%w) nor UCCI (%w); if it is only slow to start, set protocol= and timeout=", uciErr, ucciErr)
+	if err := a.start(ctx); err != nil {
+		return fmt.Errorf("it speaks neither UCI nor UCCI (%w); if it is only slow to start, set timeout=", err)
+	}
+	if a.dialect == protocol.UCI {
+		a.dialect = a.findRanks(ctx)
 	}
 	return nil
+}
+
+// prefersUCI greets the engine in both protocols, UCI first, so that one which
+// ignores a greeting need not be waited for. The process is not used again, as
+// many engines keep to the protocol of one greeting, or exit at the other.
+func (a *engineAgent) prefersUCI(ctx context.Context) (uci bool) {
+	p, err := startProcess(a.argv)
+	if err != nil {
+		return false
+	}
+	defer p.kill()
+	ctx, cancel := context.WithTimeout(ctx, a.timeout())
+	defer cancel()
+	err = p.ask(ctx, func(line string) bool {
+		uci = line == protocol.UCI.HelloDone()
+		return uci || line == protocol.UCCI.HelloDone()
+	}, protocol.UCI.Hello(), protocol.UCCI.Hello())
+	return uci && err == nil
 }
 
 // findRanks asks a UCI engine how it numbers ranks. If its answers do not agree,

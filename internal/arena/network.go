@@ -78,8 +78,8 @@ func (p *Player) loadNetwork(g game.Game) error {
 	if err != nil {
 		return err
 	}
-	p.fingerprint = fmt.Sprintf("network %.8x", sha256.Sum256(content))
-	p.About = fmt.Sprintf("%s, generation %d", p.fingerprint, network.Generation)
+	p.About = fmt.Sprintf("network %.8x, generation %d", sha256.Sum256(content), network.Generation)
+	p.fingerprint = fmt.Sprintf("%s %+v", p.About, params)
 	p.newAgent = func() (agent, error) {
 		a := &networkAgent{tree: mcts.New(params, p.Spec.treeBytes())}
 		for range max(p.Spec.Threads, 1) {

@@ -58,10 +58,8 @@ func TestRequests(t *testing.T) {
 
 func TestIdentity(t *testing.T) {
 	var got Identity
-	for line, known := range map[string]bool{"Welcome to Fake": false, "": false, "id author Me": true, "id name Fake  1.0": true} {
-		if got.Read(line) != known {
-			t.Errorf("%q: known should be %v", line, known)
-		}
+	for _, line := range []string{"Welcome to Fake", "", "id name Fake  1.0", "id author Me"} {
+		got.Read(line)
 	}
 	got.Read("option name Move Overhead type spin default 30 min 0 max 5000")
 	got.Read("option name UCI_Variant type combo default chess var chess var xiangqi")

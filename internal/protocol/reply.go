@@ -19,25 +19,22 @@ type Option struct {
 	Choices []string
 }
 
-// Read takes in an "id" or "option" line of either protocol, and reports whether it was one.
-func (id *Identity) Read(line string) bool {
+// Read takes in an "id" or "option" line of either protocol, and ignores any other.
+func (id *Identity) Read(line string) {
 	words := strings.Fields(line)
 	if len(words) < 2 {
-		return false
+		return
 	}
 	switch words[0] {
 	case "id":
 		if words[1] == "name" {
 			id.Name = strings.Join(words[2:], " ")
 		}
-		return true
 	case "option":
 		if option := parseOption(words[1:]); option.Name != "" {
 			id.Options = append(id.Options, option)
 		}
-		return true
 	}
-	return false
 }
 
 func parseOption(words []string) Option {
