@@ -12,18 +12,13 @@ type Encoding struct {
 	Symmetries int
 }
 
-// Features are a network's inputs for one state, seen by its mover.
-type Features struct {
-	// Position lists the active position features. One listed twice counts twice.
-	Position []uint16
-	// Moves lists Encoding.PerMove features for each move in turn.
-	Moves []uint16
-}
-
-// An Encoder turns states into features. It is not safe for concurrent use.
+// An Encoder turns a state in which a player is to move into a network's
+// inputs, as that player sees it. It is not safe for concurrent use, and each
+// result is its own memory, good until the same method is called again.
 type Encoder interface {
 	Encoding() Encoding
-	// Encode describes s, where a player is to move, and its legal moves. The
-	// result is the encoder's own memory, good until the next call.
-	Encode(s State, moves []Move, symmetry int) Features
+	// Position lists the active position features. One listed twice counts twice.
+	Position(s State, symmetry int) []uint16
+	// Moves lists Encoding.PerMove features for each of the legal moves in turn.
+	Moves(s State, moves []Move, symmetry int) []uint16
 }

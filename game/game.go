@@ -56,11 +56,12 @@ type State interface {
 	Play(m Move)
 	// Undo takes back the last move.
 	Undo()
-	// Judge says how the game stands, given how many moves AppendMoves returned.
-	// A search passes its distance from the root as lookahead, and a repetition
-	// within those plies ends the line at once. A referee passes 0.
-	Judge(moves, lookahead int) Verdict
-	// Key hashes the position without its history or counters.
+	// Judge says how the game stands when a player is to move. A search passes
+	// its distance from the root as lookahead, and a repetition within those
+	// plies ends the line at once. A referee passes 0.
+	Judge(lookahead int) Verdict
+	// Key hashes the position without its history or counters. States with
+	// equal keys have equal features.
 	Key() uint64
 
 	// Clone returns an independent copy, history included.
@@ -117,7 +118,10 @@ func Seen(s State, m Move, seat Seat) Move {
 	return m
 }
 
-// Judge returns a referee's verdict on s.
+// Judge returns a referee's verdict on s. No game ends while chance is to move.
 func Judge(s State) Verdict {
-	return s.Judge(len(s.AppendMoves(nil)), 0)
+	if s.Mover() == Chance {
+		return Verdict{}
+	}
+	return s.Judge(0)
 }

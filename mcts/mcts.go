@@ -16,11 +16,14 @@ import (
 	"chuhe/game"
 )
 
-// An Evaluator judges a position in which a player is to move.
+// An Evaluator judges a position in which a player is to move. Search asks for
+// the value at its first visit and for the policy at its second, which more
+// than half of all positions never get.
 type Evaluator interface {
-	// Evaluate fills logits with one for each of the legal moves. It returns the
-	// mover's chance to win less its chance to lose, and its chance to draw.
-	Evaluate(s game.State, moves []game.Move, logits []float32) (value, draw float32)
+	// Value returns the mover's chance to win less its chance to lose, and its chance to draw.
+	Value(s game.State) (value, draw float32)
+	// Policy fills logits with one for each of the legal moves.
+	Policy(s game.State, moves []game.Move, logits []float32)
 }
 
 // Params tune the choice of a move to explore.

@@ -72,8 +72,9 @@ func (e edge) prior() float32  { return math.Float32frombits(uint32(e)>>16<<13 +
 //	bits 16–17  the mover
 //	bits 18–19  the outcome, for the last player to move
 //	bit  20     the outcome holds only on this path
-//	bit  21     a thread is changing the node's edges
-//	bits 22–31  plies from here to the end of a proven game
+//	bit  21     a thread is changing the node
+//	bit  22     the node has its first value but no edges yet
+//	bits 23–31  plies from here to the end of a proven game
 type status uint32
 
 const (
@@ -84,9 +85,10 @@ const (
 
 	pathOnly status = 1 << 20
 	busy     status = 1 << 21
+	valued   status = 1 << 22
 
-	distanceShift = 22
-	maxDistance   = 1<<10 - 1
+	distanceShift = 23
+	maxDistance   = 1<<9 - 1
 )
 
 func expandedStatus(edges int, mover game.Seat) status { return status(edges)<<8 | status(mover)<<16 }

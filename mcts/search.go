@@ -122,7 +122,8 @@ func (t *Tree) prepareRoot(evaluator Evaluator, only []game.Move, stop func() bo
 		t.rootNode().load().count() == 0 || t.moved && !t.compact(0, stop) {
 		t.clear()
 		root, mover := t.rootNode(), t.state.Mover()
-		value, draw, _ := w.addEdges(root, moves, mover)
+		value, draw := evaluator.Value(w.state)
+		w.addEdges(root, moves, mover)
 		root.status, root.visits = uint32(expandedStatus(len(moves), mover)), 1
 		t.addScore(root, int64((1+value)*scoreUnit), int64(draw*scoreUnit))
 		t.rootView, t.restricted = mover, len(only) > 0

@@ -35,7 +35,7 @@ type store struct {
 }
 
 // edgesPerNode sets how a store's memory is divided.
-const edgesPerNode = 32
+const edgesPerNode = 20
 
 // BytesPerSimulation is about how much of a tree's budget one simulation takes.
 // A search that outgrows the budget goes on, and forgets its least visited lines.

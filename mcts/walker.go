@@ -52,7 +52,7 @@ func (w *walker) simulate(first *node) progress {
 			return done
 		}
 		if s.count() == 0 {
-			scored, p := w.expand(n, s, view)
+			scored, p := w.grow(n, s, view)
 			if p != done {
 				return w.abandon(p)
 			}
@@ -105,47 +105,48 @@ func (w *walker) catchUp() {
 	}
 }
 
-// expand settles the leaf n or gives it edges. If the network judged it, its
-// value is backed up and scored is true.
-func (w *walker) expand(n *node, s status, view game.Seat) (scored bool, p progress) {
+// grow takes the leaf n one stage on. At the first visit it is settled by the
+// rules, or else valued, which ends the simulation with scored true. At the
+// second it gets its edges. Chance has no value of its own, and gets them at once.
+func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progress) {
 	t := w.tree
 	if s&busy != 0 || !t.swap(n, s, s|busy) {
 		return false, collided
 	}
 	w.catchUp()
-	moves, mover := w.state.AppendMoves(w.moves[:0]), w.state.Mover()
-	if mover != game.Chance {
-		if v := w.state.Judge(len(moves), len(w.played)); v.Over() {
-			settled := outcomeOf(v.Result.Score(view))
-			if v.PathDependent {
-				settled |= pathOnly
-			}
-			t.swap(n, s|busy, settled)
-			return false, done
+	mover := w.state.Mover()
+	if s&valued != 0 || mover == game.Chance {
+		moves := w.state.AppendMoves(w.moves[:0])
+		if !w.addEdges(n, moves, mover) {
+			t.swap(n, s|busy, s)
+			return false, full
 		}
-	}
-	value, draw, p := w.addEdges(n, moves, mover)
-	if p != done {
-		t.swap(n, s|busy, s)
-		return false, p
-	}
-	t.swap(n, s|busy, expandedStatus(len(moves), mover))
-	if mover == game.Chance {
+		t.swap(n, s|busy, expandedStatus(len(moves), mover))
 		return false, done
 	}
+	if v := w.state.Judge(len(w.played)); v.Over() {
+		settled := outcomeOf(v.Result.Score(view))
+		if v.PathDependent {
+			settled |= pathOnly
+		}
+		t.swap(n, s|busy, settled)
+		return false, done
+	}
+	value, draw := w.evaluator.Value(w.state)
 	if mover != view {
 		value = -value
 	}
 	w.backUp(value, draw)
+	t.swap(n, s|busy, valued)
 	return true, done
 }
 
-// addEdges gives n an edge for each move, and returns the network's view of the state.
-func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) (value, draw float32, p progress) {
+// addEdges gives n an edge for each move, unless the store is full.
+func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) bool {
 	t := w.tree
 	first, ok := t.claim(&t.store.edgeCount, uint32(len(moves)), len(t.store.edges))
 	if !ok {
-		return 0, 0, full
+		return false
 	}
 	priors := w.logits[:len(moves)]
 	if mover == game.Chance {
@@ -153,7 +154,7 @@ func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) (value, d
 			priors[i] = w.state.(game.ChanceState).Odds(m)
 		}
 	} else {
-		value, draw = w.evaluator.Evaluate(w.state, moves, priors)
+		w.evaluator.Policy(w.state, moves, priors)
 		fastmath.Softmax(priors, 1/t.params.Temperature)
 	}
 	edges := t.store.edges[first:][:len(moves)]
@@ -163,7 +164,7 @@ func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) (value, d
 	best := likeliest(edges)
 	edges[0], edges[best] = edges[best], edges[0]
 	n.edges = first
-	return value, draw, done
+	return true
 }
 
 // backUp scores the path with a value from the view of its last step.

@@ -19,7 +19,19 @@ type Evaluator struct {
 	sums, heads []float32
 	active      []uint16
 	activations []float32
+
+	// The cache saves the body's work between a position's value and its policy,
+	// and for a position reached again. Each entry has a row of policyParts.
+	cache       []cacheEntry
+	policyParts []float32
 }
+
+type cacheEntry struct {
+	key         uint64
+	value, draw float32
+}
+
+const cacheEntries = 1 << 14
 
 // NewEncoder returns the encoder that feeds networks of this architecture. It
 // refuses another game, or an encoding that the game does not have.
@@ -54,27 +66,50 @@ func NewEvaluator(n *Network, g game.Game) (*Evaluator, error) {
 		heads:       make([]float32, n.Value+n.Policy),
 		active:      make([]uint16, n.Hidden),
 		activations: make([]float32, n.Hidden),
+		cache:       make([]cacheEntry, cacheEntries),
+		policyParts: make([]float32, cacheEntries*n.Policy),
 	}, nil
 }
 
 var outcomeRows = []uint16{0, 1, 2}
 
-// Evaluate fills logits with one for each of the legal moves. It returns the
-// mover's chance to win less its chance to lose, and its chance to draw.
-func (e *Evaluator) Evaluate(s game.State, moves []game.Move, logits []float32) (value, draw float32) {
-	features := e.encoder.Encode(s, moves, 0)
-	hidden, values, policies := &e.tables[HiddenTable], &e.tables[ValueTable], &e.tables[PolicyTable]
+// Value returns the mover's chance to win less its chance to lose, and its chance to draw.
+func (e *Evaluator) Value(s game.State) (value, draw float32) {
+	entry, _ := e.lookUp(s)
+	return entry.value, entry.draw
+}
 
-	kernel.SumFixed(e.sums, e.input, e.inputBias, features.Position, fixedUnit)
+// Policy fills logits with one for each of the legal moves.
+func (e *Evaluator) Policy(s game.State, moves []game.Move, logits []float32) {
+	_, policyPart := e.lookUp(s)
+	kernel.Dots(logits[:len(moves)], policyPart, e.tables[PolicyTable].Data, e.encoder.Moves(s, moves, 0), e.perMove)
+}
+
+func (e *Evaluator) lookUp(s game.State) (entry *cacheEntry, policyPart []float32) {
+	key, width := s.Key(), e.tables[PolicyTable].Columns
+	slot := int(key >> 1 % cacheEntries)
+	entry, policyPart = &e.cache[slot], e.policyParts[slot*width:][:width]
+	// An empty entry's key is 0, so stored ones are odd.
+	if entry.key != key|1 {
+		entry.key = key | 1
+		entry.value, entry.draw = e.runBody(s, policyPart)
+	}
+	return entry, policyPart
+}
+
+func (e *Evaluator) runBody(s game.State, policyPart []float32) (value, draw float32) {
+	hidden, values := &e.tables[HiddenTable], &e.tables[ValueTable]
+	kernel.SumFixed(e.sums, e.input, e.inputBias, e.encoder.Position(s, 0), fixedUnit)
 	n := kernel.Positives(e.active, e.activations, e.sums)
 	copy(e.heads, hidden.Bias())
 	kernel.Gather(e.heads, hidden.Data, e.active[:n], e.activations)
 
-	valuePart, policyPart := e.heads[:values.Columns], e.heads[values.Columns:]
-	valuePart[len(valuePart)-1], policyPart[len(policyPart)-1] = 1, 1
-	kernel.Dots(logits[:len(moves)], policyPart, policies.Data, features.Moves, e.perMove)
+	e.heads[len(e.heads)-1] = 1
+	copy(policyPart, e.heads[values.Columns:])
 
+	valuePart := e.heads[:values.Columns]
 	kernel.Rectify(valuePart, valuePart)
+	valuePart[len(valuePart)-1] = 1
 	var outcomes [Outcomes]float32
 	kernel.Dots(outcomes[:], valuePart, values.Data, outcomeRows, 1)
 	for i := range outcomes {

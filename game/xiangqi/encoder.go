@@ -49,6 +49,7 @@ var views = func() (table [2][2][256]uint8) {
 }()
 
 type encoder struct {
+	surveyed uint64       // the key of the position that attacks describe, made odd
 	attacks  [2]attackMap // the mover's, then the opponent's
 	checks   checkMap
 	position [256]uint16
@@ -59,15 +60,19 @@ func (e *encoder) Encoding() game.Encoding {
 	return game.Encoding{Name: encodingName, Inputs: inputs, MoveInputs: moveInputs, PerMove: perMove, Symmetries: 2}
 }
 
-func (e *encoder) Encode(s game.State, moves []game.Move, symmetry int) game.Features {
+// survey maps the attacks, unless it has just done so for this position.
+func (e *encoder) survey(s game.State, symmetry int) (*Position, *[256]uint8) {
 	p := s.(*Position)
-	view := &views[p.side&1][symmetry&1]
-	e.attacks[0].fill(&p.board, p.side)
-	e.attacks[1].fill(&p.board, p.side.Other())
-	return game.Features{Position: e.encodePosition(p, view), Moves: e.encodeMoves(p, moves, view)}
+	if e.surveyed != p.key|1 {
+		e.surveyed = p.key | 1
+		e.attacks[0].fill(&p.board, p.side)
+		e.attacks[1].fill(&p.board, p.side.Other())
+	}
+	return p, &views[p.side&1][symmetry&1]
 }
 
-func (e *encoder) encodePosition(p *Position, view *[256]uint8) []uint16 {
+func (e *encoder) Position(s game.State, symmetry int) []uint16 {
+	p, view := e.survey(s, symmetry)
 	var n uint8
 	add := func(feature uint16) {
 		e.position[n] = feature
@@ -120,7 +125,8 @@ var victimOf = func() (table [256]uint8) {
 	return table
 }()
 
-func (e *encoder) encodeMoves(p *Position, moves []game.Move, view *[256]uint8) []uint16 {
+func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 {
+	p, view := e.survey(s, symmetry)
 	e.checks.fill(&p.board, p.side)
 	friends, foes := &e.attacks[0], &e.attacks[1]
 	out := e.moves[:len(moves)*perMove]

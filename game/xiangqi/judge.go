@@ -4,8 +4,8 @@ import "chuhe/game"
 
 // Judge tests, in this order, for no legal move, repetition, the no-capture
 // limit and dead material.
-func (p *Position) Judge(moves, lookahead int) game.Verdict {
-	if moves == 0 {
+func (p *Position) Judge(lookahead int) game.Verdict {
+	if !p.hasMove() {
 		reason := "stalemate"
 		if p.InCheck() {
 			reason = "checkmate"

@@ -103,10 +103,10 @@ func TestRepetition(t *testing.T) {
 			ruling{c.fen, c.cycle, game.Ongoing}.checkAllForms(t, game.Rules{})
 
 			once := play(t, game.Rules{}, c.fen, c.cycle)
-			if v := once.Judge(1, 4); v.Result != c.asian || !v.PathDependent {
+			if v := once.Judge(4); v.Result != c.asian || !v.PathDependent {
 				t.Errorf("a search that made the whole cycle got %+v", v)
 			}
-			if v := once.Judge(1, 3); v.Over() {
+			if v := once.Judge(3); v.Over() {
 				t.Errorf("a search that began inside the cycle got %+v", v)
 			}
 		})

@@ -92,6 +92,20 @@ func (p *Position) AppendMoves(dst []game.Move) []game.Move {
 	return dst[:start+n]
 }
 
+// hasMove reports whether there is a legal move, usually without listing any.
+func (p *Position) hasMove() bool {
+	if s := p.shelterOf(p.side); s.lines == 0 {
+		for _, slot := range [...]cell{0, 1, 2, 3, 10, 11, 12, 13, 14} { // rooks, cannons and pawns
+			c := sideBit(p.side) | slot
+			if p.cells[p.squareOf(c)+forward[p.side&1]] == empty && s.shields>>(c&63)&1 == 0 {
+				return true
+			}
+		}
+	}
+	var list moveList
+	return len(p.AppendMoves(list[:0])) > 0
+}
+
 // sliderMoves starts the list with the moves of rooks and cannons, without branching on the board.
 func (b *board) sliderMoves(list *moveList, side game.Seat) int {
 	own, isEnemy := sideBit(side), &isPieceOf[side.Other()&1]

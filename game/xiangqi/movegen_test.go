@@ -169,6 +169,9 @@ func TestMovesMatchNaiveGenerator(t *testing.T) {
 		if got := slices.Sorted(slices.Values(moves)); !slices.Equal(got, want) {
 			t.Fatalf("%s: got moves %04x, want %04x", p.FEN(), got, want)
 		}
+		if p.hasMove() != (len(want) > 0) {
+			t.Fatalf("%s: hasMove is %v", p.FEN(), p.hasMove())
+		}
 		if p.InCheck() != naive.inCheck(p.side) {
 			t.Fatalf("%s: InCheck is %v", p.FEN(), p.InCheck())
 		}

@@ -49,10 +49,10 @@ func playRandomLine(state game.State, plies int, random *rand.Rand, deal uint64,
 		moves = state.AppendMoves(moves[:0])
 		var m game.Move
 		switch {
-		case state.Judge(len(moves), len(line)).Over():
-			return nil, false
 		case state.Mover() == game.Chance:
 			m = state.(game.ChanceState).Dealt(deal)
+		case state.Judge(len(line)).Over():
+			return nil, false
 		case plies == 0:
 			return line, true
 		default:

@@ -41,10 +41,9 @@ func (r *referee) run(ctx context.Context) error {
 		r.play(m)
 	}
 	var adjudged game.Verdict
-	moves := make([]game.Move, 0, game.MaxMoves)
 	for ctx.Err() == nil {
 		mover := r.state.Mover()
-		switch verdict := r.state.Judge(len(r.state.AppendMoves(moves)), 0); {
+		switch verdict := game.Judge(r.state); {
 		case verdict.Over():
 			return r.end(verdict)
 		case mover == game.Chance:

@@ -45,7 +45,7 @@ func (c *judgeCommand) Run(env *environment) error {
 	// Splitting lets a script pass all its moves as one argument.
 	for played, text := range strings.Fields(strings.Join(c.Moves, " ")) {
 		legal := len(state.AppendMoves(nil))
-		verdict := state.Judge(legal, 0)
+		verdict := game.Judge(state)
 		if legal == 0 {
 			return fmt.Errorf("ply %d: %.20q is illegal: the game has ended in %s", played+1, text, verdict.Reason)
 		}

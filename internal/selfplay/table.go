@@ -27,9 +27,10 @@ type Setup struct {
 
 // A Table plays games on one thread, and keeps its memory from one to the next.
 type Table struct {
-	rules  game.Game
-	config configs.SelfPlay
-	trees  [2]*mcts.Tree
+	rules                game.Game
+	config               configs.SelfPlay
+	trees                [2]*mcts.Tree
+	champion, challenger keptEvaluator
 
 	setup      Setup
 	evaluators [2]*nn.Evaluator
@@ -37,7 +38,6 @@ type Table struct {
 	treeCount int
 	random    *rand.Rand
 	state     game.State
-	moves     []game.Move
 	record    *data.Game
 	mayResign bool
 	// lead counts the plies in a row at which search saw leader as winning.
@@ -48,9 +48,26 @@ type Table struct {
 	Simulations int64
 }
 
+// A keptEvaluator lasts, with its cache, for as long as its network plays.
+type keptEvaluator struct {
+	network   *nn.Network
+	evaluator *nn.Evaluator
+}
+
+func (k *keptEvaluator) of(network *nn.Network, rules game.Game) (*nn.Evaluator, error) {
+	if k.network != network {
+		evaluator, err := nn.NewEvaluator(network, rules)
+		if err != nil {
+			return nil, err
+		}
+		k.network, k.evaluator = network, evaluator
+	}
+	return k.evaluator, nil
+}
+
 // NewTable returns a table with no game on it.
 func NewTable(config configs.Config, rules game.Game) *Table {
-	t := &Table{rules: rules, config: config.SelfPlay, moves: make([]game.Move, 0, game.MaxMoves)}
+	t := &Table{rules: rules, config: config.SelfPlay}
 	for i := range t.trees {
 		// There is room for what several moves' searches leave to each other.
 		t.trees[i] = mcts.New(config.Search, 16*config.SelfPlay.Simulations*mcts.BytesPerSimulation)
@@ -82,7 +99,7 @@ func (t *Table) start(setup Setup) error {
 	t.random = rand.New(rand.NewPCG(setup.Seed, setup.Stream))
 	t.mayResign = t.random.Float32() < t.config.ResignShare
 	t.record = &data.Game{Generation: setup.Champion.Generation, Plies: make([]data.Ply, 0, 128)}
-	champion, err := nn.NewEvaluator(setup.Champion, t.rules)
+	champion, err := t.champion.of(setup.Champion, t.rules)
 	if err != nil {
 		return err
 	}
@@ -92,7 +109,7 @@ func (t *Table) start(setup Setup) error {
 	}
 	if setup.Challenger != nil {
 		t.record.Source = data.Gate
-		if t.evaluators[setup.ChallengerSeat], err = nn.NewEvaluator(setup.Challenger, t.rules); err != nil {
+		if t.evaluators[setup.ChallengerSeat], err = t.challenger.of(setup.Challenger, t.rules); err != nil {
 			return err
 		}
 	}
@@ -107,23 +124,19 @@ func (t *Table) start(setup Setup) error {
 func (t *Table) playOpening(champion *nn.Evaluator) {
 	random := rand.New(rand.NewPCG(t.setup.Seed, t.setup.Deal))
 	for range t.setup.OpeningPlies {
-		if t.verdict().Over() {
+		if game.Judge(t.state).Over() {
 			return
 		}
-		priors := make([]float32, len(t.moves))
-		champion.Evaluate(t.state, t.moves, priors)
+		moves := t.state.AppendMoves(nil)
+		priors := make([]float32, len(moves))
+		champion.Policy(t.state, moves, priors)
 		fastmath.Softmax(priors, 1/t.config.Softening)
 		pick, left := 0, random.Float32()
 		for ; pick < len(priors)-1 && left >= priors[pick]; pick++ {
 			left -= priors[pick]
 		}
-		t.play(data.Ply{Move: t.moves[pick]})
+		t.play(data.Ply{Move: moves[pick]})
 	}
-}
-
-func (t *Table) verdict() game.Verdict {
-	t.moves = t.state.AppendMoves(t.moves[:0])
-	return t.state.Judge(len(t.moves), 0)
 }
 
 // play makes a move, and then deals whatever it reveals.
@@ -143,7 +156,7 @@ func (t *Table) play(ply data.Ply) {
 
 // step plays one move, or returns the game if it is over.
 func (t *Table) step() *data.Game {
-	switch verdict := t.verdict(); {
+	switch verdict := game.Judge(t.state); {
 	case verdict.Over():
 		return t.finish(verdict.Result, data.ByRule)
 	case t.mayResign && t.lead >= t.config.ResignPlies:

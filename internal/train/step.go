@@ -127,8 +127,8 @@ func (l *Learner) differentiate(i int, st step) (err error) {
 	random := rand.New(&s.source)
 	s.graph.Batch.Reset()
 	for e := range s.sampler.Draw(l.config.Batch, st.newest, random) {
-		features := s.encoder.Encode(e.State, e.Moves, random.IntN(l.architecture.Encoding.Symmetries))
-		s.graph.Batch.Add(features, e.Policy, e.Outcome)
+		symmetry := random.IntN(l.architecture.Encoding.Symmetries)
+		s.graph.Batch.Add(s.encoder.Position(e.State, symmetry), s.encoder.Moves(e.State, e.Moves, symmetry), e.Policy, e.Outcome)
 	}
 	if s.losses, err = s.graph.Backward(); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"chuhe/game"
 	"chuhe/nn"
 )
 
@@ -29,14 +28,14 @@ func (b *Batch) Reset() {
 
 // Add copies in a position. policy has a probability for each move. outcome has
 // the chances to win, draw and lose, or is all zero to teach the policy alone.
-func (b *Batch) Add(f game.Features, policy []float32, outcome [nn.Outcomes]float32) {
+func (b *Batch) Add(features, moveFeatures []uint16, policy []float32, outcome [nn.Outcomes]float32) {
 	b.entries = append(b.entries, batchEntry{
-		features: span{len(b.features), len(b.features) + len(f.Position)},
+		features: span{len(b.features), len(b.features) + len(features)},
 		moves:    span{len(b.policies), len(b.policies) + len(policy)},
 		outcome:  outcome,
 	})
-	b.features = append(b.features, f.Position...)
-	b.moveFeatures = append(b.moveFeatures, f.Moves[:len(policy)*b.perMove]...)
+	b.features = append(b.features, features...)
+	b.moveFeatures = append(b.moveFeatures, moveFeatures[:len(policy)*b.perMove]...)
 	b.policies = append(b.policies, policy...)
 }
 

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"time"
+
+	"chuhe/internal/bench"
+)
+
+func init() {
+	commands = append(commands, entry{"bench", "Measure each stage's speed on one thread.", func() command { return new(benchCommand) }})
+}
+
+type benchCommand struct {
+	configFlags
+	Net  string        `placeholder:"NET" help:"Measure this network (default: one of the configured shape, trained here for a few seconds)."`
+	Time time.Duration `default:"2s" placeholder:"2s" help:"How long to measure each stage."`
+	JSON bool          `name:"json" help:"Print JSON."`
+}
+
+func (*benchCommand) Help() string {
+	return `The signature is a hash of fixed searches with a stand-in for the network. It does not depend on the kernels or the clock, and changes only when the rules or the search do.
+
+Examples:
+
+    chuhe bench
+    chuhe bench --set network.hidden=512 --json`
+}
+
+func (c *benchCommand) Run(env *environment) error {
+	if c.Time <= 0 {
+		return usagef("--time must be above zero")
+	}
+	seedling, err := folderFlags{configFlags: c.configFlags, init: c.Net}.seedling()
+	if err != nil {
+		return err
+	}
+	report, err := bench.Run(env.ctx, seedling.Config, seedling.Network, c.Time)
+	switch {
+	case env.ctx.Err() != nil:
+		env.logf("Interrupted.")
+		return nil //nolint:nilerr // Ctrl-C is no failure.
+	case err != nil:
+		return err
+	case c.JSON:
+		return env.printJSON(report)
+	}
+	env.printf("Kernels    %s\n", report.Kernels)
+	env.printf("Perft      %.1f million nodes/s\n", report.PerftNodes/1e6)
+	env.printf("Self-play  %.0f simulations/s, %.0f positions/s\n", report.Simulations, report.Positions)
+	env.printf("Training   %.0f samples/s\n", report.Samples)
+	env.printf("Signature  %s\n", report.Signature)
+	return nil
+}
