@@ -13,19 +13,20 @@ import (
 )
 
 func init() {
-	commands = append(commands, entry{"arena", "Play a match between two players.", func() command { return new(arenaCommand) }})
+	commands = append(commands, entry{"arena", "Play a match between two players, or gate a run's candidate.", func() command { return new(arenaCommand) }})
 }
 
 const (
 	defaultMatchGames = 100
 	defaultSPRTGames  = 100_000
 	maxMatchGames     = 100_000_000
-	maxMatchThreads   = 1024
+	maxMatchThreads   = maxThreads
 	maxOpeningPlies   = 200
 )
 
 type arenaCommand struct {
 	Players []string `arg:"" optional:"" sep:"none" name:"player" help:"The two players."`
+	Dir     string   `placeholder:"D" help:"In place of a match, gate this run folder's candidate against its champion."`
 	Games   *int     `placeholder:"N" help:"Games to play, not pairs (default: 100, or 100000 with --sprt)."`
 	Game    string   `placeholder:"G" help:"The game (default: that of a network that plays, else xiangqi)."`
 	Rules   string   `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
@@ -65,12 +66,19 @@ A player is random, a network file, a run folder (its champion) or engine=COMMAN
 
 Examples:
 
+    chuhe arena --dir runs/xiangqi
     chuhe arena runs/xiangqi random --games 100
     chuhe arena runs/a,nodes=800 engine=fairy-stockfish,nodes=1000 --pgn games.pgn
     chuhe arena runs/a,movetime=20ms runs/a,gen=12,movetime=20ms --sprt 0,20 --resume match.jsonl`
 }
 
 func (c *arenaCommand) Run(env *environment) error {
+	if c.Dir != "" {
+		if c.describesMatch() {
+			return usagef("--dir gates by the run's own settings: it takes no players, and no flags but --threads and --json")
+		}
+		return gateFolder(env, c.Dir, c.Threads, c.JSON)
+	}
 	games, err := c.checkFlags()
 	if err != nil {
 		return err
@@ -97,6 +105,12 @@ func (c *arenaCommand) Run(env *environment) error {
 	return nil
 }
 
+func (c *arenaCommand) describesMatch() bool {
+	return len(c.Players) > 0 || c.Games != nil || c.SPRT != nil ||
+		cmp.Or(c.Game, c.Rules, c.PGN, c.Resume, c.Openings) != "" ||
+		c.OpeningPlies != 0 || cmp.Or(c.ResignMoves, c.DrawMoves, c.MaxMoves) != 0
+}
+
 // checkFlags returns the number of games to play.
 func (c *arenaCommand) checkFlags() (games int, err error) {
 	switch games = defaultMatchGames; {
@@ -107,11 +121,9 @@ func (c *arenaCommand) checkFlags() (games int, err error) {
 	}
 	switch {
 	case len(c.Players) != 2:
-		return 0, usagef("a match needs two players, not %d", len(c.Players))
+		return 0, usagef("a match needs two players, not %d; to gate a run's candidate, give --dir", len(c.Players))
 	case games < 1 || games > maxMatchGames:
 		return 0, usagef("--games is %d, outside 1 to %d", games, maxMatchGames)
-	case c.Threads < 0 || c.Threads > maxMatchThreads:
-		return 0, usagef("--threads is %d, outside 1 to %d", c.Threads, maxMatchThreads)
 	case c.OpeningPlies < 0 || c.OpeningPlies > maxOpeningPlies:
 		return 0, usagef("--opening-plies is %d, outside 1 to %d", c.OpeningPlies, maxOpeningPlies)
 	case c.SPRT != nil && len(c.SPRT) != 2:
@@ -123,10 +135,13 @@ func (c *arenaCommand) checkFlags() (games int, err error) {
 }
 
 func (c *arenaCommand) newMatch(env *environment) (m *arena.Match, err error) {
-	m = &arena.Match{Seed: c.Seed, OpeningPlies: c.OpeningPlies, Threads: c.Threads, Adjudication: arena.Adjudication{
+	m = &arena.Match{Seed: c.Seed, OpeningPlies: c.OpeningPlies, Adjudication: arena.Adjudication{
 		ResignMoves: int(c.ResignMoves), ResignScore: int(c.ResignScore),
 		DrawMoves: int(c.DrawMoves), DrawScore: int(c.DrawScore), DrawAfter: int(c.DrawAfter), MaxMoves: int(c.MaxMoves),
 	}}
+	if m.Threads, err = threadCount(c.Threads); err != nil {
+		return nil, err
+	}
 	if c.SPRT != nil {
 		m.SPRT = &rating.SPRT{Elo0: c.SPRT[0], Elo1: c.SPRT[1], Alpha: c.Alpha, Beta: c.Beta, Normalised: c.Normalised}
 		if err := m.SPRT.Validate(); err != nil {

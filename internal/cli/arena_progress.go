@@ -25,7 +25,7 @@ type matchProgress struct {
 }
 
 func newMatchProgress(env *environment, m *arena.Match, games int, tally *arena.Tally) *matchProgress {
-	p := &matchProgress{env: env, match: m, games: games, tally: tally, interval: 10 * time.Second, shownAt: time.Now()}
+	p := &matchProgress{env: env, match: m, games: games, tally: tally, interval: lineInterval, shownAt: time.Now()}
 	if file, ok := env.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		p.interval = 100 * time.Millisecond
 		p.bar = progressbar.NewOptions(games, progressbar.OptionSetWriter(file), progressbar.OptionSetWidth(10),

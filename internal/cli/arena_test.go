@@ -95,6 +95,8 @@ func TestArenaWithNetworks(t *testing.T) {
 
 func TestArenaRefusesBadArguments(t *testing.T) {
 	fails(t, exitUsage, "two players", "arena", "random")
+	fails(t, exitUsage, "takes no players", "arena", "--dir", t.TempDir(), "random", "random")
+	fails(t, exitFailed, "holds no run", "arena", "--dir", t.TempDir())
 	fails(t, exitUsage, "--games is 0", "arena", "random", "random", "--games", "0")
 	fails(t, exitUsage, "nodes", "arena", "random,nodes=many", "random")
 	fails(t, exitUsage, "two bounds", "arena", "random", "random", "--sprt", "5")
