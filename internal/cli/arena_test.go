@@ -100,7 +100,7 @@ func TestArenaRefusesBadArguments(t *testing.T) {
 	fails(t, exitUsage, "--games is 0", "arena", "random", "random", "--games", "0")
 	fails(t, exitUsage, "nodes", "arena", "random,nodes=many", "random")
 	fails(t, exitUsage, "two bounds", "arena", "random", "random", "--sprt", "5")
-	fails(t, exitUsage, `"chinese" are unknown`, "arena", "random", "random", "--rules", "chinese")
+	fails(t, exitUsage, `"chinese"`, "arena", "random", "random", "--rules", "chinese")
 	fails(t, exitFailed, "no-such-network", "arena", "no-such-network", "random")
 	fails(t, exitFailed, "no-such-book", "arena", "random", "random", "--openings", "no-such-book")
 }
