@@ -53,6 +53,9 @@ func (c *ladderCommand) Run(env *environment) error {
 	if err != nil {
 		return usageError{err}
 	}
+	if options.Threads, err = threadCount(c.Threads); err != nil {
+		return err
+	}
 	progress := newLadderProgress(env)
 	options.Logf, options.Progress = env.logf, progress.show
 	report, err := ladder.Run(env.ctx, options)
@@ -72,7 +75,7 @@ func (c *ladderCommand) Run(env *environment) error {
 }
 
 func (c *ladderCommand) options() (ladder.Options, error) {
-	o := ladder.Options{Dirs: c.Dir, Out: c.Out, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed, Threads: c.Threads}
+	o := ladder.Options{Dirs: c.Dir, Out: c.Out, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
 	if len(o.Dirs) == 0 {
 		o.Dirs = []string{filepath.Join("runs", all.Default)}
 	}
@@ -82,7 +85,7 @@ func (c *ladderCommand) options() (ladder.Options, error) {
 	}
 	counts := []count{
 		{"nodes", c.Nodes, 1, maxLadderNodes}, {"games", c.Games, 1, maxLadderGames},
-		{"generations", c.Generations, 2, maxLadderGenerations}, {"threads", c.Threads, 0, maxMatchThreads},
+		{"generations", c.Generations, 2, maxLadderGenerations},
 	}
 	for _, nodes := range c.EngineNodes {
 		counts = append(counts, count{"engine-nodes", nodes, 1, maxLadderNodes})

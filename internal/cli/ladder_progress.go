@@ -21,7 +21,7 @@ type ladderProgress struct {
 }
 
 func newLadderProgress(env *environment) *ladderProgress {
-	p := &ladderProgress{env: env, interval: 10 * time.Second, shownAt: time.Now()}
+	p := &ladderProgress{env: env, interval: lineInterval, shownAt: time.Now()}
 	if file, ok := env.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		p.interval = 100 * time.Millisecond
 		p.bar = progressbar.NewOptions(100, progressbar.OptionSetWriter(file), progressbar.OptionSetWidth(30), progressbar.OptionClearOnFinish())

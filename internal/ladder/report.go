@@ -45,7 +45,7 @@ func (f *field) players(s standings) []Player {
 		if e.run != nil {
 			p.Run, p.Generation = e.run.Path, &e.generation
 			if spent, known := e.run.spentOn(e.generation); known {
-				p.TrainingGames, p.CPUSeconds = new(int(spent.Games)), new(spent.CPUSeconds)
+				p.TrainingGames, p.CPUSeconds = new(int(spent.Games)), new(math.Round(1000*spent.CPUSeconds)/1000)
 			}
 			if previous := f.entrants[i-1]; previous.run == e.run {
 				if gain := s.lead(e, previous); gain.Bound == "" {
