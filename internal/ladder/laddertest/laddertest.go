@@ -34,7 +34,7 @@ func Grow(t *testing.T, path string, seed int64, generations int) {
 		network, err := nn.New(g, config.Network, rand.New(rand.NewPCG(uint64(seed), uint64(n))))
 		check(err)
 		network.Generation = n
-		check(owner.Commit(network, rundir.Metric{
+		check(owner.Commit(network, &rundir.Metric{
 			Promoted: true, Games: 100 * int64(n), CPUSeconds: 2 * float64(n),
 			ValueLoss: 1, PolicyLoss: 3, GameLength: 90, DrawRate: 0.2,
 		}, 0))
