@@ -162,30 +162,33 @@ func eachPosition(t *testing.T, visit func(p *Position, moves []game.Move)) {
 	}
 }
 
-func TestMovesMatchNaiveGenerator(t *testing.T) {
-	eachPosition(t, func(p *Position, moves []game.Move) {
-		naive := naiveOf(p)
-		want := naive.moves(p.side)
-		if got := slices.Sorted(slices.Values(moves)); !slices.Equal(got, want) {
-			t.Fatalf("%s: got moves %04x, want %04x", p.FEN(), got, want)
-		}
-		if p.hasMove() != (len(want) > 0) {
-			t.Fatalf("%s: hasMove is %v", p.FEN(), p.hasMove())
-		}
-		if p.InCheck() != naive.inCheck(p.side) {
-			t.Fatalf("%s: InCheck is %v", p.FEN(), p.InCheck())
-		}
-		for from := range naive {
-			for to := range 256 {
-				if m := NewMove(from, Square(to)); p.Legal(m) != slices.Contains(want, m) {
-					t.Fatalf("%s: Legal(%04x) is %v", p.FEN(), m, p.Legal(m))
-				}
+func checkMoves(t *testing.T, p *Position, moves []game.Move) {
+	t.Helper()
+	naive := naiveOf(p)
+	want := naive.moves(p.side)
+	if got := slices.Sorted(slices.Values(moves)); !slices.Equal(got, want) {
+		t.Fatalf("%s: got moves %04x, want %04x", p.FEN(), got, want)
+	}
+	if p.hasMove() != (len(want) > 0) {
+		t.Fatalf("%s: hasMove is %v", p.FEN(), p.hasMove())
+	}
+	if p.InCheck() != naive.inCheck(p.side) {
+		t.Fatalf("%s: InCheck is %v", p.FEN(), p.InCheck())
+	}
+	for from := range naive {
+		for to := range 256 {
+			if m := NewMove(from, Square(to)); p.Legal(m) != slices.Contains(want, m) {
+				t.Fatalf("%s: Legal(%04x) is %v", p.FEN(), m, p.Legal(m))
 			}
 		}
-		if p.key != p.freshKey() {
-			t.Fatalf("%s: the running key is not the fresh one", p.FEN())
-		}
-	})
+	}
+	if p.key != p.freshKey() {
+		t.Fatalf("%s: the running key is not the fresh one", p.FEN())
+	}
+}
+
+func TestMovesMatchNaiveGenerator(t *testing.T) {
+	eachPosition(t, func(p *Position, moves []game.Move) { checkMoves(t, p, moves) })
 }
 
 func TestPerftFromStart(t *testing.T) {

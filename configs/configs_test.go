@@ -1,0 +1,118 @@
+package configs
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestPresetsLoadAndRoundTrip(t *testing.T) {
+	for _, name := range []string{"default", "smoke", "long"} {
+		c, err := Load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := Parse(c.Encode()); err != nil || back != c {
+			t.Errorf("%s: %v, changes %v", name, err, c.Changes(back))
+		}
+	}
+}
+
+func TestDefaultFileStatesEveryKey(t *testing.T) {
+	keysOf := func(text []byte) (tables map[string]any) {
+		if err := toml.Unmarshal(text, &tables); err != nil {
+			t.Fatal(err)
+		}
+		for _, table := range tables {
+			if keys, ok := table.(map[string]any); ok {
+				for key := range keys {
+					keys[key] = nil
+				}
+			}
+		}
+		return tables
+	}
+	text, _ := presets.ReadFile("default.toml")
+	if got, want := keysOf(text), keysOf(Default().Encode()); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const text = "\n[train]\nrate = 0.001\nreuse = 2\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	for _, saved := range []string{text, "\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), "# \xd1\xb5\xc1\xb7" + text, utf16, "[Train]\nRate = 0.001\nREUSE = 2"} {
+		path := filepath.Join(t.TempDir(), "mine.toml")
+		if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		want := Default()
+		want.Train.Rate, want.Train.Reuse = 0.001, 2
+		if got, err := Load(path); err != nil || got != want {
+			t.Errorf("%q: %v", saved, err)
+		}
+	}
+}
+
+func TestBadSettingsAreNamed(t *testing.T) {
+	for text, message := range map[string]string{
+		"\n[train]\nrat = 1":           `line 3: key "train.rat" is unknown; there are train.batch`,
+		"rate = 1":                     "train.rate",
+		"[train]\nrate = 5":            "train.rate is 5, outside",
+		"[train]\nrate = nan":          "train.rate is NaN",
+		"[train]\nrate = 'fast'":       "line 2",
+		"[network]\nhidden = 100":      "network.hidden is 100",
+		"[search]\ntemperature = 0":    "search.temperature is 0",
+		"[rules]\nrepetition = 'wild'": `rules.repetition is "wild"`,
+		"[gate]\nmin_pairs = 9999":     "gate.min_pairs",
+		"game = 'chess'":               `"chess"`,
+		"[train":                       "line 1",
+		strings.Repeat("#", 1<<17):     "larger than",
+	} {
+		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("%.40q: got %v, want %q", text, err, message)
+		}
+	}
+	if _, err := Load("smok"); err == nil || !strings.Contains(err.Error(), "neither a file nor a preset (default, long, smoke)") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSet(t *testing.T) {
+	c := Default()
+	for _, assignment := range []string{"train.window_max=1_000", "Gate.Enabled = false", `rules.repetition="check-only"`, "search.first_play=0.75"} {
+		if err := c.Set(assignment); err != nil {
+			t.Error(err)
+		}
+	}
+	var changed []string
+	for _, change := range Default().Changes(c) {
+		changed = append(changed, change.Key+"="+change.To)
+	}
+	if got := strings.Join(changed, " "); got != "rules.repetition=check-only search.first_play=0.75 train.window_max=1000 gate.enabled=false" {
+		t.Errorf("got %s", got)
+	}
+	for assignment, message := range map[string]string{"seed": "key=value", "train.batch=1.5": "train.batch must be a whole number", "nope=1": `"nope" is unknown`} {
+		if err := c.Set(assignment); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("%s: got %v", assignment, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(Default().Encode(), "train.rate=0.5")
+	f.Fuzz(func(t *testing.T, text []byte, assignment string) {
+		c, err := Parse(text)
+		if err != nil || c.Set(assignment) != nil || c.Validate() != nil {
+			return
+		}
+		if back, err := Parse(c.Encode()); err != nil || back != c {
+			t.Fatalf("no round trip: %v", err)
+		}
+	})
+}

@@ -1,0 +1,282 @@
+package data
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+)
+
+func testRules() game.Game {
+	rules, _ := xiangqi.New(game.Rules{})
+	return rules
+}
+
+// randomGame has targets that a shard holds exactly.
+func randomGame(random *rand.Rand) *Game {
+	s, g := testRules().Start(), &Game{Generation: random.IntN(1000), Source: Source(random.IntN(2))}
+	for !game.Judge(s).Over() {
+		moves := s.AppendMoves(nil)
+		ply := Ply{Move: moves[random.IntN(len(moves))]}
+		if len(g.Plies) >= 2 {
+			policy := make([]float32, len(moves))
+			for range 8 {
+				policy[random.IntN(1+random.IntN(len(moves)))] += 1. / 8
+			}
+			ply.Policy, ply.Value, ply.Draw = NewPolicy(moves, policy), float32(random.IntN(4097)-2048)*valueUnit, float32(random.IntN(100))*drawUnit
+		}
+		g.Plies = append(g.Plies, ply)
+		s.Play(ply.Move)
+	}
+	g.Result = game.Judge(s).Result
+	return g
+}
+
+func randomGames(n int) (games []*Game) {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	for range n {
+		games = append(games, randomGame(random))
+	}
+	return games
+}
+
+// written stores each batch as a block, and returns the shard's path.
+func written(t *testing.T, batches ...[]*Game) string {
+	t.Helper()
+	folder := t.TempDir()
+	w := NewWriter(folder, Label{xiangqi.Name, testRules().Rules()})
+	for _, batch := range batches {
+		if err := w.Append(batch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	paths, _ := filepath.Glob(filepath.Join(folder, "*"))
+	if err := w.Close(); err != nil || len(paths) != 1 {
+		t.Fatal(err, paths)
+	}
+	return paths[0]
+}
+
+func readAll(path string) (games []*Game, err error) {
+	shard, err := OpenShard(path)
+	if err != nil {
+		return nil, err
+	}
+	for g, err := range shard.All() {
+		if err != nil {
+			return games, err
+		}
+		games = append(games, g)
+	}
+	return games, nil
+}
+
+func TestShardRoundTrip(t *testing.T) {
+	games := append(randomGames(200), &Game{Start: "3k5/9/9/9/9/9/P8/9/9/4K4 b", Plies: []Ply{}, Source: Imported, Ending: Stated})
+	path := written(t, games[:3], games[3:])
+	got, err := readAll(path)
+	if err != nil || !reflect.DeepEqual(got, games) {
+		t.Fatalf("read %d games of %d: %v", len(got), len(games), err)
+	}
+	shard, _ := OpenShard(path)
+	if want := totalsOf(games); shard.Games != 201 || shard.Positions != want.Positions || shard.Imported != 1 || shard.Rules.Repetition != game.Asian {
+		t.Errorf("got %+v", shard)
+	}
+	for _, g := range got {
+		if err := g.Verify(testRules()); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestGoldenShard(t *testing.T) {
+	games, err := readAll("testdata/v1.games")
+	if err != nil || len(games) != 2 {
+		t.Fatal(len(games), err)
+	}
+	first := Ply{Move: 0x2724, Value: 0.25, Draw: float32(51) * drawUnit, Policy: Policy{2, [PolicyMoves]game.Move{0x2724, 0x0726}, [PolicyMoves]uint8{221, 128}}}
+	want := []*Game{
+		{Plies: []Ply{first, {Move: 0x9776}}, Result: game.SecondWins, Ending: Resigned, Source: Gate, Generation: 300},
+		{Start: "3k5/9/R8/9/9/9/9/9/9/4K4 w - - 0 1", Plies: []Ply{{Move: 0x7080, Policy: Certain(0x7080)}}, Result: game.FirstWins, Source: Imported},
+	}
+	for i, g := range games {
+		if err := g.Verify(testRules()); err != nil || !reflect.DeepEqual(g, want[i]) {
+			t.Errorf("got %+v: %v", g, err)
+		}
+	}
+}
+
+func TestShardDamage(t *testing.T) {
+	games := randomGames(4)
+	path := written(t, games[:2], games[2:])
+	whole, _ := os.ReadFile(path)
+	flip := func(at int) []byte {
+		damaged := slices.Clone(whole)
+		damaged[at] ^= 2
+		return damaged
+	}
+	for _, c := range []struct {
+		content []byte
+		games   int
+		message string
+	}{
+		{append(slices.Clone(whole), "half of a block that a kill cut short"...), 4, ""},
+		{flip(len(whole) - 5), 2, "is damaged: the block at byte"},
+		{whole[:len(whole)-1], 0, "is damaged: it has"},
+		{flip(20), 0, "header's checksum"},
+		{flip(8), 0, "newer version"},
+		{nil, 0, "does not begin like a shard"},
+	} {
+		if err := os.WriteFile(path, c.content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		got, err := readAll(path)
+		if len(got) != c.games || (err == nil) != (c.message == "") || err != nil && !(strings.Contains(err.Error(), c.message) && strings.Contains(err.Error(), path)) {
+			t.Errorf("got %d games and %v, want %d and %q", len(got), err, c.games, c.message)
+		}
+	}
+}
+
+func TestVerifyCatchesFalseGames(t *testing.T) {
+	for message, spoil := range map[string]func(*Game){
+		"ply 1 has a move that is illegal": func(g *Game) { g.Plies[0].Move = 0xFFFF },
+		"ply 6 has a move that is illegal": func(g *Game) { g.Plies[5].Policy.Moves[0] = 0 },
+		"but the rules give *":             func(g *Game) { g.Plies = g.Plies[:10] },
+		"bad FEN":                          func(g *Game) { g.Start = "x" },
+	} {
+		g := randomGames(1)[0]
+		spoil(g)
+		if err := g.Verify(testRules()); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("got %v, want %q", err, message)
+		}
+	}
+}
+
+func FuzzBlock(f *testing.F) {
+	f.Add(appendGames(nil, randomGames(1)))
+	f.Fuzz(func(t *testing.T, block []byte) {
+		games, err := decodeGames(block)
+		if err != nil {
+			return
+		}
+		if again, err := decodeGames(appendGames(nil, games)); err != nil || !reflect.DeepEqual(again, games) {
+			t.Fatalf("no round trip: %v", err)
+		}
+		window := NewWindow(testRules(), 100, 0.5)
+		for _, g := range games {
+			if window.Add(g) == nil && window.Len() > 0 {
+				for e := range window.NewSampler().Draw(10, 100, rand.New(rand.NewPCG(1, 1))) {
+					if slices.Min(e.Policy) < 0 || slices.Max(e.Policy) > 1 {
+						t.Fatalf("policy %v", e.Policy)
+					}
+				}
+			}
+		}
+	})
+}
+
+func FuzzShardHeader(f *testing.F) {
+	f.Add(encodeHeader([]byte(`{"game":"xiangqi"}`), Totals{Bytes: 100}))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		var s Shard
+		if s.readHeader(bytes.NewReader(content)) == nil && (s.firstBlock > s.Bytes || s.Games < 0) {
+			t.Fatalf("accepted %+v", s)
+		}
+	})
+}
+
+func closeTo(got []float32, want ...float32) bool {
+	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 })
+}
+
+// examplesOf returns the examples of a game's positions, by their number of plies from the start.
+func examplesOf(t *testing.T, g *Game, searchWeight float32) map[int]Example {
+	t.Helper()
+	window, plyOf := NewWindow(testRules(), 100, searchWeight), map[uint64]int{}
+	if _, err := g.Replay(testRules(), func(_ *Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
+		t.Fatal(err)
+	}
+	examples := map[int]Example{}
+	for e := range window.NewSampler().Draw(100, 100, rand.New(rand.NewPCG(1, 1))) {
+		examples[plyOf[e.State.Key()]] = Example{nil, slices.Clone(e.Moves), slices.Clone(e.Policy), e.Outcome}
+	}
+	return examples
+}
+
+func TestTargets(t *testing.T) {
+	const h2e2, h9g7, h0g2, b2e2 = 0x2724, 0x9776, 0x0726, 0x2124
+	g := &Game{Result: game.FirstWins, Plies: []Ply{
+		{Move: h2e2, Value: 0.2, Draw: 0.4, Policy: NewPolicy([]game.Move{b2e2, h2e2}, []float32{0.08, 0.5})},
+		{Move: h9g7, Value: 0.6, Draw: 0, Policy: Certain(h9g7)},
+		{Move: h0g2},
+	}}
+	examples := examplesOf(t, g, 0.5)
+	first, second := examples[0], examples[1]
+	// Black's view of the result is (0, 0, 1), and its search said (0.8, 0, 0.2).
+	if len(examples) != 2 || !closeTo(second.Outcome[:], 0.4, 0, 0.6) || !closeTo(first.Outcome[:], 0.5, 0.2, 0.3) {
+		t.Errorf("got %+v", examples)
+	}
+	probability := func(m game.Move) float32 { return first.Policy[slices.Index(first.Moves, m)] }
+	if got := []float32{probability(h2e2), probability(b2e2), probability(h0g2)}; !closeTo(got, 0.5, 0.08, 0.01) {
+		t.Errorf("got %v", got)
+	}
+
+	g.Source = Imported
+	if e := examplesOf(t, g, 0.5)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
+		t.Errorf("an imported game's target is %v", e.Outcome)
+	}
+	g.Result = game.Ongoing
+	if e := examplesOf(t, g, 0.5)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
+		t.Errorf("a game without a result gave %+v", e)
+	}
+}
+
+func TestPolicyKeepsTheLikeliest(t *testing.T) {
+	moves, probabilities := make([]game.Move, 20), make([]float32, 20)
+	for i := range moves {
+		moves[i], probabilities[i] = game.Move(i), float32(i+1)/210
+	}
+	if p := NewPolicy(moves, probabilities); p.Len != PolicyMoves || p.Moves[0] != 19 || p.Moves[11] != 8 || !closeTo([]float32{p.Probability(0)}, 20./210) {
+		t.Errorf("got %+v", p)
+	}
+	if p := NewPolicy(moves[:3], []float32{0.005, 0.99, 0.005}); p.Len != 1 {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
+	const capacity = chunkEntries + 100
+	window, age := NewWindow(testRules(), capacity, 0.15), map[uint64]int{}
+	added := 0
+	for _, g := range randomGames(150) {
+		_, _ = g.Replay(testRules(), func(ply *Ply, s game.State, _ []game.Move) {
+			if ply.Policy.Len > 0 {
+				added++
+				age[s.Key()] = added
+			}
+		})
+		if err := window.Add(g); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if added < 2*capacity || window.Len() != capacity || len(window.chunks) != 2 {
+		t.Fatalf("%d added, %d held in %d chunks", added, window.Len(), len(window.chunks))
+	}
+	for _, newest := range []int{500, 10 * capacity} {
+		oldest := added
+		for e := range window.NewSampler().Draw(3000, newest, rand.New(rand.NewPCG(1, 1))) {
+			oldest = min(oldest, age[e.State.Key()])
+		}
+		if span := min(newest, capacity); added-oldest >= span || added-oldest < span*9/10 {
+			t.Errorf("drawing from the newest %d reached back %d", newest, added-oldest)
+		}
+	}
+}

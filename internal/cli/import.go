@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"chuhe/data/record"
+	"chuhe/game/xiangqi"
+	"chuhe/internal/pipeline"
+)
+
+func init() {
+	commands = append(commands, entry{"import", "Add game records to a run, as training data.", func() command { return new(importCommand) }})
+}
+
+type importCommand struct {
+	folderFlags
+	Seed  int64    `placeholder:"S" help:"A new folder's seed (default: a random one)."`
+	Files []string `arg:"" name:"file" help:"Files or folders of PGN, XQF or DhtmlXQ; - is standard input."`
+}
+
+func (*importCommand) Help() string {
+	return `The folder is created if need be; --config and --set shape only a new one. The next run or train learns from the games. A game that the folder has already is skipped, and one with no result teaches the policy only. A flawed game is reported and left out; the rest are still added, and the exit status is 1.
+
+Examples:
+
+    chuhe import --dir runs/warm masters/ more.pgn
+    chuhe run --dir runs/warm --time 10m`
+}
+
+func (c *importCommand) Run(env *environment) error {
+	c.seed = c.Seed
+	dir, config, err := c.open(env)
+	if err != nil {
+		return err
+	}
+	if config.Game != xiangqi.Name {
+		return fmt.Errorf("%s is a run of %s, and game records are of %s", dir.Path, config.Game, xiangqi.Name)
+	}
+	if changes := dir.Config.Changes(config); len(changes) > 0 {
+		return usagef("import cannot change %s in %s: use run --set", changes[0].Key, dir.Path)
+	}
+	var importer *pipeline.Importer
+	progress := newStageProgress(env, func(p *stageProgress) (string, float64) { return fmt.Sprintf("%d games read", p.status.Games), -1 })
+	walk := recordWalk{env: env}
+	err = progress.run(1, func(o pipeline.Options) (err error) {
+		if importer, err = pipeline.NewImporter(dir, o); err != nil {
+			return err
+		}
+		walk.game = func(g record.Game) error {
+			if walk.games%1000 == 0 {
+				progress.Progress(pipeline.Status{Games: int64(walk.games)})
+			}
+			return importer.Add(g)
+		}
+		return cmp.Or(walk.run(c.Files), importer.Close())
+	})
+	if err != nil {
+		return err
+	}
+	env.printf("Added %d games to %s, %d of them with no result. Skipped %d duplicates and %d with no moves.\n",
+		importer.Added, dir.Path, importer.NoResult, importer.Duplicates, importer.Empty)
+	return walk.failure()
+}
