@@ -33,43 +33,20 @@ type Graph struct {
 func New(a nn.Architecture, weights []float32, batchSize int, valueWeight float32) (*Graph, error) {
 	g := &Graph{gradient: make([]float32, len(weights)), size: batchSize}
 	g.Batch.perMove = a.Encoding.PerMove
-	expressions := gorgonia.NewGraph()
-	var parameters gorgonia.Nodes
-	for _, t := range a.Tables(weights) {
-		parameters = append(parameters, gorgonia.NewMatrix(expressions, tensor.Float32, gorgonia.WithName(t.Name),
-			gorgonia.WithShape(t.Rows, t.Columns), gorgonia.WithValue(matrix(t))))
-	}
-	gradients := a.Tables(g.gradient)
-
-	// Each step is skipped once one has failed.
-	var err error
-	build := func(node func() (*gorgonia.Node, error)) (n *gorgonia.Node) {
-		if err == nil {
-			n, err = node()
-		}
-		return n
-	}
-	apply := func(l layer, table int, output tensor.Shape, input ...*gorgonia.Node) *gorgonia.Node {
-		return build(func() (*gorgonia.Node, error) {
-			op := newLayerOp(l, gradients[table], output, input)
-			return gorgonia.ApplyOp(op, append(gorgonia.Nodes{parameters[table]}, input...)...)
-		})
-	}
+	tables, gradients := a.Tables(weights), a.Tables(g.gradient)
+	b := newBuilder(tables[:], gradients[:])
 	g.value, g.policy = newValueLoss(&g.Batch, a.Shape, batchSize), &policyLoss{batch: &g.Batch, shape: a.Shape}
 
-	sums := apply(&inputLayer{&g.Batch}, nn.InputTable, tensor.Shape{batchSize, a.Hidden})
-	heads := apply(newHiddenLayer(a.Shape), nn.HiddenTable, tensor.Shape{batchSize, headsWidth(a.Shape)}, sums)
-	value := apply(g.value, nn.ValueTable, tensor.ScalarShape(), heads)
-	policy := apply(g.policy, nn.PolicyTable, tensor.ScalarShape(), heads)
-	weighted := build(func() (*gorgonia.Node, error) { return gorgonia.Mul(value, gorgonia.NewConstant(valueWeight)) })
-	cost := build(func() (*gorgonia.Node, error) { return gorgonia.Add(weighted, policy) })
-	if err == nil {
-		_, err = gorgonia.Grad(cost, parameters...)
+	sums := b.apply(&inputLayer{&g.Batch}, nn.InputTable, tensor.Shape{batchSize, a.Hidden})
+	heads := b.apply(newHiddenLayer(a.Shape), nn.HiddenTable, tensor.Shape{batchSize, headsWidth(a.Shape)}, sums)
+	value := b.apply(g.value, nn.ValueTable, tensor.ScalarShape(), heads)
+	policy := b.apply(g.policy, nn.PolicyTable, tensor.ScalarShape(), heads)
+	weighted := b.build(func() (*gorgonia.Node, error) { return gorgonia.Mul(value, gorgonia.NewConstant(valueWeight)) })
+	cost := b.build(func() (*gorgonia.Node, error) { return gorgonia.Add(weighted, policy) })
+	var err error
+	if g.machine, err = b.machine(cost); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("building the training graph: %w", err)
-	}
-	g.machine = gorgonia.NewTapeMachine(expressions)
 	return g, nil
 }
 

@@ -47,12 +47,21 @@ type Step struct {
 // graphs' gradients, and clears those. Threads may apply different parts at once.
 // Adam ignores a gradient's scale, so the sum serves as well as the mean.
 func (s *Solver) Apply(step Step, graphs []*Graph, part, parts int) {
+	gradients := make([][]float32, len(graphs))
+	for i, g := range graphs {
+		gradients[i] = g.gradient
+	}
+	s.ApplyGradients(step, gradients, part, parts)
+}
+
+// ApplyGradients is Apply for the gradients of any kind of graph.
+func (s *Solver) ApplyGradients(step Step, gradients [][]float32, part, parts int) {
 	blocks := len(s.Weights) / kernel.Lanes
 	lo, hi := blocks*part/parts*kernel.Lanes, blocks*(part+1)/parts*kernel.Lanes
-	gradient := graphs[0].gradient[lo:hi]
-	for _, g := range graphs[1:] {
-		addTo(gradient, g.gradient[lo:hi])
-		clear(g.gradient[lo:hi])
+	gradient := gradients[0][lo:hi]
+	for _, g := range gradients[1:] {
+		addTo(gradient, g[lo:hi])
+		clear(g[lo:hi])
 	}
 	varianceBias := math.Sqrt(1 - math.Pow(beta2, float64(step.Number)))
 	kernel.Adam(s.Weights[lo:hi], gradient, s.Mean[lo:hi], s.Variance[lo:hi], s.Average[lo:hi], &kernel.AdamRates{

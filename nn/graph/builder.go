@@ -1,0 +1,53 @@
+package graph
+
+import (
+	"fmt"
+
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+
+	"chuhe/nn"
+)
+
+// A builder joins layers into a Gorgonia graph. Each step is skipped once one has failed.
+type builder struct {
+	expressions *gorgonia.ExprGraph
+	parameters  gorgonia.Nodes
+	gradients   []nn.Table
+	err         error
+}
+
+func newBuilder(tables, gradients []nn.Table) *builder {
+	b := &builder{expressions: gorgonia.NewGraph(), gradients: gradients}
+	for _, t := range tables {
+		b.parameters = append(b.parameters, gorgonia.NewMatrix(b.expressions, tensor.Float32, gorgonia.WithName(t.Name),
+			gorgonia.WithShape(t.Rows, t.Columns), gorgonia.WithValue(matrix(t))))
+	}
+	return b
+}
+
+func (b *builder) build(node func() (*gorgonia.Node, error)) (n *gorgonia.Node) {
+	if b.err == nil {
+		n, b.err = node()
+	}
+	return n
+}
+
+// apply adds the layer that owns one of the tables.
+func (b *builder) apply(l layer, table int, output tensor.Shape, input ...*gorgonia.Node) *gorgonia.Node {
+	return b.build(func() (*gorgonia.Node, error) {
+		op := newLayerOp(l, b.gradients[table], output, input)
+		return gorgonia.ApplyOp(op, append(gorgonia.Nodes{b.parameters[table]}, input...)...)
+	})
+}
+
+// machine returns a machine that computes the cost and its gradient.
+func (b *builder) machine(cost *gorgonia.Node) (gorgonia.VM, error) {
+	if b.err == nil {
+		_, b.err = gorgonia.Grad(cost, b.parameters...)
+	}
+	if b.err != nil {
+		return nil, fmt.Errorf("building the training graph: %w", b.err)
+	}
+	return gorgonia.NewTapeMachine(b.expressions), nil
+}
