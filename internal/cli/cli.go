@@ -81,6 +81,14 @@ func execute(env *environment, stage string, args []string) (status int) {
 			panic(r)
 		}
 	}()
+	if stage == "" && len(args) == 0 {
+		if env.typedAt() {
+			env.printf("%s", advice)
+			return exitDone
+		}
+		// GUIs start an engine with no arguments.
+		args = []string{"engine"}
+	}
 	parser := newParser(env, stage)
 	parsed, err := parser.Parse(args)
 	if err != nil {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package engine
+
+func memoryBytes() uint64 { return assumedMemory }

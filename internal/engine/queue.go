@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"time"
+)
+
+// maxQueued bounds the memory that a long script can take.
+const maxQueued = 64
+
+// A queue runs jobs in order. A GUI waits for each answer, but a script does not.
+type queue struct {
+	out     *output
+	pending []*job
+}
+
+// add runs work when the earlier jobs are over, and sends the lines that it returns.
+func (q *queue) add(ctx context.Context, j *job, work func(context.Context) []string) {
+	var previous *job
+	if !q.idle() {
+		previous = q.last()
+		previous.abandon()
+	}
+	if len(q.pending) >= maxQueued {
+		<-q.pending[0].done
+	}
+	var attended context.Context
+	attended, j.abandon = context.WithCancel(context.Background())
+	ctx, j.stop = context.WithCancel(ctx)
+	j.hit, j.done = make(chan struct{}), make(chan struct{})
+	q.pending = append(q.pending, j)
+	go func() {
+		defer close(j.done)
+		defer j.stop()
+		if previous != nil {
+			<-previous.done
+		}
+		unwatch := context.AfterFunc(attended, j.windDown)
+		defer unwatch()
+		answer := work(ctx)
+		j.answered.Store(true)
+		q.out.send(answer...)
+	}()
+}
+
+// idle reports whether every job is over. It is true for any command sent in
+// reply to the last answer.
+func (q *queue) idle() bool {
+	for len(q.pending) > 0 && q.pending[0].answered.Load() {
+		<-q.pending[0].done
+		q.pending = q.pending[1:]
+	}
+	return len(q.pending) == 0
+}
+
+func (q *queue) last() *job { return q.pending[len(q.pending)-1] }
+
+func (q *queue) stop() {
+	for _, j := range q.pending {
+		j.stop()
+	}
+}
+
+func (q *queue) stopAfter(grace time.Duration) {
+	for _, j := range q.pending {
+		time.AfterFunc(grace, j.stop)
+	}
+}
+
+func (q *queue) ponderHit(drawOffered bool) {
+	if !q.idle() && q.last().pondering() {
+		q.last().drawOnHit = drawOffered
+		close(q.last().hit)
+	}
+}
+
+// finish lets the jobs run to their limits, and ends those that have none.
+func (q *queue) finish() {
+	if !q.idle() {
+		q.last().abandon()
+		<-q.last().done
+	}
+}
