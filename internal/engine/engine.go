@@ -3,6 +3,9 @@
 // One goroutine obeys commands and owns the settings and the position. Each "go"
 // becomes a job with a copy of both, so nothing that arrives later can disturb
 // it. Jobs run one after another, and only the running one touches the tree.
+//
+// A job, the searcher and the clock hold no protocol text, so another protocol
+// needs only its own way to make jobs and to word their results, as in go.go.
 package engine
 
 import (
@@ -153,31 +156,5 @@ func (e *engine) quit() {
 	e.jobs.finish()
 	if e.dialect == protocol.UCCI {
 		e.out.send("bye")
-	}
-}
-
-// start obeys "go".
-func (e *engine) start(ctx context.Context, text string) {
-	unit := time.Second
-	if e.settings.milliseconds {
-		unit = time.Millisecond
-	}
-	command, err := e.dialect.ReadGo(text, e.position.redToMove(), unit)
-	if err != nil {
-		e.tell("go: " + err.Error())
-	}
-	if e.position.err != nil {
-		e.tell("no position to search: " + e.position.err.Error())
-	}
-	j := &job{Go: command, dialect: e.dialect, settings: e.settings, position: e.position.clone(), out: e.out}
-	if j.Perft > 0 {
-		e.jobs.add(ctx, j, j.count)
-	} else {
-		j.only = e.position.allowed(e.readMoves("searchmoves", command.SearchMoves))
-		e.jobs.add(ctx, j, func(ctx context.Context) []string { return e.searcher.answer(ctx, j) })
-	}
-	// In batch mode no "stop" could end a search that needs one.
-	if e.settings.batch && !j.needsStop() {
-		e.jobs.finish()
 	}
 }

@@ -12,12 +12,10 @@ import (
 // A job is one "go", with all that was in force when it came.
 type job struct {
 	protocol.Go
-	dialect  protocol.Dialect
 	settings settings
 	position position
 	// only lists the moves that may be played.
 	only []game.Move
-	out  *output
 
 	// stop ends the job now. Abandon says that no "stop" or "ponderhit" will come.
 	stop, abandon context.CancelFunc

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"chuhe/game"
+	"chuhe/internal/protocol"
 )
 
 const maxPerft = 20
 
 // count obeys "go perft", and returns its lines in Stockfish's form.
-func (j *job) count(ctx context.Context) (lines []string) {
+func (j *job) count(ctx context.Context, d protocol.Dialect) (lines []string) {
 	if j.Perft > maxPerft {
-		return []string{j.dialect.Message(fmt.Sprintf("perft %d is deeper than %d", j.Perft, maxPerft))}
+		return []string{d.Message(fmt.Sprintf("perft %d is deeper than %d", j.Perft, maxPerft))}
 	}
 	if j.position.err != nil {
 		return nil
@@ -25,7 +26,7 @@ func (j *job) count(ctx context.Context) (lines []string) {
 		lines, total = append(lines, fmt.Sprintf("%s: %d", s.MoveText(m), nodes)), total+nodes
 	}
 	if j.Perft > atOnce+1 && ctx.Err() != nil {
-		return []string{j.dialect.Message("perft was stopped")}
+		return []string{d.Message("perft was stopped")}
 	}
 	slices.Sort(lines)
 	return append(lines, "", fmt.Sprintf("Nodes searched: %d", total))

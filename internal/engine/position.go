@@ -53,6 +53,8 @@ func (p position) clone() position {
 
 func (p position) redToMove() bool { return p.err != nil || p.state.Mover() == game.First }
 
+func (p position) mated() bool { return p.err == nil && len(p.state.AppendMoves(nil)) == 0 }
+
 // allowed returns the legal moves that are not banned and, if any are wanted, are among those.
 func (p position) allowed(wanted []game.Move) []game.Move {
 	if p.err != nil {

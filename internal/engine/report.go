@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -36,16 +37,16 @@ func moveTexts(s game.State, moves []game.Move) (texts []string) {
 
 // score counts a hundredth of a pawn for each Elo point that the line's value is worth.
 func score(line mcts.Line) int {
-	switch {
-	case line.Mate > 0:
-		return protocol.ScoreOfMate((line.Mate + 1) / 2)
-	case line.Mate < 0:
-		return protocol.ScoreOfMate((line.Mate - 1) / 2)
+	if line.Mate != 0 {
+		return protocol.ScoreOfMate(movesToMate(line.Mate))
 	}
 	const surest = 0.9999
 	value := max(-surest, min(float64(line.Value), surest))
 	return int(math.Round(rating.Elo((1 + value) / 2)))
 }
+
+// movesToMate turns plies into moves. Both are negative for the side that is mated.
+func movesToMate(plies int) int { return (plies + cmp.Compare(plies, 0)) / 2 }
 
 // thousandths returns the chances to win, draw and lose, which sum to 1000.
 func thousandths(line mcts.Line) [3]int {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"time"
 
+	"chuhe/internal/protocol"
 	"chuhe/mcts"
 )
 
@@ -30,37 +31,31 @@ func (j *job) simulations() int {
 	return limit
 }
 
-// answer searches for a job, and returns its last lines.
-func (s *searcher) answer(ctx context.Context, j *job) []string {
-	if j.position.err != nil || j.NoSearch || len(j.only) == 0 {
-		if j.position.err == nil && len(j.position.state.AppendMoves(nil)) == 0 {
-			j.out.send(j.dialect.Mated())
-		}
-		j.hold(ctx)
-		return []string{j.dialect.BestMove(nil, false)}
-	}
+// A choice is the end of a search. The move to play opens its first variation.
+type choice struct {
+	protocol.Progress
+	wouldDraw bool
+}
+
+// choose searches for a job that has a move to play, and reports on the way.
+func (s *searcher) choose(ctx context.Context, j *job, report func(protocol.Progress)) (choice, error) {
 	began := time.Now()
 	if err := s.equip(j.settings); err != nil {
-		j.hold(ctx)
-		return []string{j.dialect.Message(err.Error()), j.dialect.BestMove(nil, false)}
+		return choice{}, err
 	}
 	if j.weakened() {
 		// A reused tree would add to the level's simulations.
 		s.root = position{}
 	}
 	s.moveTo(j.position)
-	simulations := s.search(ctx, j, began)
+	simulations := s.search(ctx, j, began, report)
 
 	lines := s.tree.Lines(maxMultiPV)
-	acceptDraw := content(lines[0])
+	wouldDraw := content(lines[0])
 	if j.weakened() {
 		chooseBySkill(lines, j.settings.skill, s.random)
 	}
-	progress := j.progress(lines, simulations, time.Since(began))
-	j.out.send(j.dialect.Info(progress)...)
-	j.hold(ctx)
-	offered := j.DrawOffered || j.wasHit() && j.drawOnHit
-	return []string{j.dialect.BestMove(progress.Variations[0].Moves, offered && acceptDraw)}
+	return choice{j.progress(lines, simulations, time.Since(began)), wouldDraw}, nil
 }
 
 // content reports whether a draw is as good as playing the best line.
@@ -80,7 +75,7 @@ const (
 
 // search runs in steps, between which it reports and looks at the clock. It
 // returns the number of new simulations.
-func (s *searcher) search(ctx context.Context, j *job, began time.Time) (simulations int) {
+func (s *searcher) search(ctx context.Context, j *job, began time.Time, report func(protocol.Progress)) (simulations int) {
 	clock := startClock(j, began)
 	defer clock.release()
 	limits := mcts.Limits{}
@@ -96,12 +91,14 @@ func (s *searcher) search(ctx context.Context, j *job, began time.Time) (simulat
 		simulations += result.Simulations
 		s.collectGarbage()
 		// A tree that takes no more simulations has proven its result.
-		if ctx.Err() != nil || simulations >= limit || result.Simulations == 0 || result.Mate > 0 || clock.enough(s.tree, simulations) {
+		proven := result.Simulations == 0
+		mateFound := result.Mate > 0 && movesToMate(result.Mate) <= j.Mate
+		if ctx.Err() != nil || simulations >= limit || proven || mateFound || clock.enough(s.tree, simulations) {
 			return simulations
 		}
 		if simulations >= nextDepth || time.Since(reported) >= reportInterval {
 			nextDepth, reported = max(nextDepth, 2<<depthOf(simulations)), time.Now()
-			j.out.send(j.dialect.Info(j.progress(s.tree.Lines(j.settings.multiPV), simulations, time.Since(began)))...)
+			report(j.progress(s.tree.Lines(j.settings.multiPV), simulations, time.Since(began)))
 		}
 	}
 }
