@@ -13,8 +13,14 @@ type outcome struct {
 // chuhe runs a command line in this process.
 func chuhe(t *testing.T, args ...string) outcome {
 	t.Helper()
+	return piped(t, "", args...)
+}
+
+// piped runs a command line with text on its standard input.
+func piped(t *testing.T, input string, args ...string) outcome {
+	t.Helper()
 	var stdout, stderr strings.Builder
-	status := execute(&environment{t.Context(), strings.NewReader(""), &stdout, &stderr}, "", args)
+	status := execute(&environment{t.Context(), strings.NewReader(input), &stdout, &stderr}, "", args)
 	return outcome{status, stdout.String(), stderr.String()}
 }
 
