@@ -60,8 +60,8 @@ type State interface {
 	// its distance from the root as lookahead, and a repetition within those
 	// plies ends the line at once. A referee passes 0.
 	Judge(lookahead int) Verdict
-	// Key hashes the position without its history or counters. States with
-	// equal keys have equal features.
+	// Key hashes the position without its history, and with only what the features
+	// show of its counters. States with equal keys have equal features.
 	Key() uint64
 
 	// Clone returns an independent copy, history included.
@@ -100,6 +100,21 @@ type PrivateState interface {
 	View(seat Seat) State
 	// Seen returns what to play on seat's view when m is about to be played here.
 	Seen(m Move, seat Seat) Move
+}
+
+// A ColouredState is the state of a game in which play decides who is Red.
+type ColouredState interface {
+	State
+	// RedSeat returns the seat that has the red pieces, or First while none has.
+	RedSeat() Seat
+}
+
+// RedSeat returns the seat that has the red pieces.
+func RedSeat(s State) Seat {
+	if coloured, ok := s.(ColouredState); ok {
+		return coloured.RedSeat()
+	}
+	return First
 }
 
 // View returns a copy of s that holds only what seat knows.

@@ -19,6 +19,8 @@ type Rules struct {
 	Repetition string `json:"repetition" toml:"repetition"`
 	// NoCaptureLimit is the number of plies without a capture that draws.
 	NoCaptureLimit int `json:"no_capture_limit" toml:"no_capture_limit"`
+	// RepetitionLimit is the occurrence of a position that draws. Only banqi has a choice.
+	RepetitionLimit int `json:"repetition_limit,omitempty" toml:"repetition_limit"`
 }
 
 // Validate names the first field that is out of range.
@@ -29,5 +31,16 @@ func (r Rules) Validate() error {
 	if r.NoCaptureLimit < 0 || r.NoCaptureLimit > MaxNoCaptureLimit {
 		return fmt.Errorf("no_capture_limit is %d, outside 0 to %d", r.NoCaptureLimit, MaxNoCaptureLimit)
 	}
+	if r.RepetitionLimit < 0 || r.RepetitionLimit == 1 || r.RepetitionLimit > MaxNoCaptureLimit {
+		return fmt.Errorf("repetition_limit is %d, neither 0 nor from 2 to %d", r.RepetitionLimit, MaxNoCaptureLimit)
+	}
 	return nil
+}
+
+// ValidateFixed is Validate for the named game, which has no choice of RepetitionLimit.
+func (r Rules) ValidateFixed(name string) error {
+	if r.RepetitionLimit != 0 {
+		return fmt.Errorf("repetition_limit is not a setting of %s", name)
+	}
+	return r.Validate()
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"chuhe/game"
+	"chuhe/game/banqi"
+	"chuhe/game/jieqi"
 	"chuhe/game/xiangqi"
 )
 
@@ -15,7 +17,10 @@ import (
 const Default = xiangqi.Name
 
 var games = map[string]func(game.Rules) (game.Game, error){
-	xiangqi.Name: xiangqi.New,
+	banqi.Name:       banqi.New,
+	banqi.SimpleName: banqi.NewSimple,
+	jieqi.Name:       jieqi.New,
+	xiangqi.Name:     xiangqi.New,
 }
 
 // Names lists the games in alphabetical order.

@@ -69,8 +69,10 @@ func checkOdds(t *testing.T, s game.ChanceState, outcomes []game.Move) {
 
 func checkText(t *testing.T, g game.Game, s game.State, moves []game.Move) {
 	t.Helper()
-	parsed, err := g.Parse(s.FEN())
-	if err != nil || parsed.FEN() != s.FEN() || parsed.Key() != s.Key() {
+	// A key holds only what the mover knows.
+	known := game.View(s, s.Mover()).FEN()
+	parsed, err := g.Parse(known)
+	if err != nil || parsed.FEN() != known || parsed.Key() != s.Key() {
 		t.Fatalf("%s does not round-trip: %v", s.FEN(), err)
 	}
 	for _, m := range moves {
@@ -127,6 +129,8 @@ func TestFindRefusesByName(t *testing.T) {
 		`"chess"`:          {"chess", game.Rules{}},
 		`"european"`:       {Default, game.Rules{Repetition: "european"}},
 		"no_capture_limit": {Default, game.Rules{NoCaptureLimit: -1}},
+		"repetition_limit": {"jieqi", game.Rules{RepetitionLimit: 4}},
+		`"check-only"`:     {"banqi", game.Rules{Repetition: game.CheckOnly}},
 	} {
 		if _, err := Find(c.game, c.rules); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("got %v, want an error that names %s", err, name)

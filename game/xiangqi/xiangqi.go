@@ -26,7 +26,7 @@ type ruleSet struct {
 
 // New returns xiangqi under the given rules. Its states are of type *Position.
 func New(rules game.Rules) (game.Game, error) {
-	if err := rules.Validate(); err != nil {
+	if err := rules.ValidateFixed(Name); err != nil {
 		return nil, err
 	}
 	rules.Repetition = cmp.Or(rules.Repetition, game.Asian)
