@@ -23,6 +23,18 @@ func TestPresetsLoadAndRoundTrip(t *testing.T) {
 	}
 }
 
+func TestAGamesPresetLiesUnderAnyConfig(t *testing.T) {
+	for _, name := range []string{"banqi", "banqi-simple", "jieqi"} {
+		own, err := Load(name)
+		plain, _ := LoadFor(name, "default")
+		stated, _ := Parse([]byte(`game = "` + name + `"`))
+		smoke, _ := LoadFor(name, "smoke")
+		if err != nil || own.Game != name || plain != own || stated != own || smoke.Rules != own.Rules || smoke.Network == own.Network {
+			t.Errorf("%s: %v, %v, %v, %v", name, err, own.Changes(plain), own.Changes(stated), own.Changes(smoke))
+		}
+	}
+}
+
 func TestDefaultFileStatesEveryKey(t *testing.T) {
 	keysOf := func(text []byte) (tables map[string]any) {
 		if err := toml.Unmarshal(text, &tables); err != nil {
@@ -78,7 +90,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 			t.Errorf("%.40q: got %v, want %q", text, err, message)
 		}
 	}
-	if _, err := Load("smok"); err == nil || !strings.Contains(err.Error(), "neither a file nor a preset (default, long, smoke)") {
+	if _, err := Load("smok"); err == nil || !strings.Contains(err.Error(), "neither a file nor a preset (banqi") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,17 +2,21 @@ package configs
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"chuhe/game/all"
 )
 
 //go:embed *.toml
@@ -42,7 +46,11 @@ func Default() Config {
 
 // Load returns a preset by its name, or else the settings in a file. What
 // either leaves out is the default.
-func Load(nameOrPath string) (Config, error) {
+func Load(nameOrPath string) (Config, error) { return LoadFor("", nameOrPath) }
+
+// LoadFor is Load for a run of the named game, or of the config's own for "". A
+// game's preset, where it has one, lies between the default and the config.
+func LoadFor(gameName, nameOrPath string) (Config, error) {
 	text, err := presets.ReadFile(strings.ToLower(nameOrPath) + ".toml")
 	if err != nil {
 		text, err = readFile(nameOrPath)
@@ -52,7 +60,10 @@ func Load(nameOrPath string) (Config, error) {
 	}
 	var c Config
 	if err == nil {
-		c, err = Parse(text)
+		if strings.EqualFold(nameOrPath, "default") {
+			text = nil
+		}
+		c, err = parseFor(gameName, text)
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("config %s: %w", nameOrPath, err)
@@ -70,13 +81,22 @@ func readFile(path string) ([]byte, error) {
 }
 
 // Parse returns the default settings as changed by TOML text, and validates them.
-func Parse(text []byte) (Config, error) {
+func Parse(text []byte) (Config, error) { return parseFor("", text) }
+
+func parseFor(gameName string, text []byte) (Config, error) {
 	if len(text) > maxFileBytes {
 		return Config{}, fmt.Errorf("it is larger than %d KiB", maxFileBytes>>10)
 	}
 	c := Default()
 	if err := c.overlay(text); err != nil {
 		return Config{}, err
+	}
+	if gameName = cmp.Or(gameName, c.Game); slices.Contains(all.Names(), gameName) {
+		preset, _ := presets.ReadFile(gameName + ".toml")
+		c = Default()
+		if err := cmp.Or(c.overlay(preset), c.overlay(text)); err != nil {
+			return Config{}, err
+		}
 	}
 	return c, c.Validate()
 }

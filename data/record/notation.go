@@ -50,6 +50,20 @@ func ParseMove(p *xiangqi.Position, text string) (game.Move, error) {
 	return m.Resolve(p)
 }
 
+// PlayPly is game.PlayPly, except that a move of xiangqi may be in any notation.
+func PlayPly(s game.State, text string, dst []game.Move) ([]game.Move, error) {
+	p, ok := s.(*xiangqi.Position)
+	if !ok {
+		return game.PlayPly(s, text, dst)
+	}
+	m, err := ParseMove(p, text)
+	if err != nil {
+		return dst, err
+	}
+	p.Play(m)
+	return append(dst, m), nil
+}
+
 // MoveText returns the text of a move that is legal in p.
 func (n Notation) MoveText(p *xiangqi.Position, m game.Move) string {
 	return string(n.appendMove(nil, p, m))

@@ -7,7 +7,7 @@ import (
 
 // positionFlags name a position of some game.
 type positionFlags struct {
-	Game string `default:"xiangqi" placeholder:"G" help:"The game (default: xiangqi)."`
+	Game string `default:"xiangqi" placeholder:"G" help:"xiangqi (default), banqi, banqi-simple or jieqi."`
 	FEN  string `name:"fen" placeholder:"FEN" help:"The position (default: the start)."`
 }
 

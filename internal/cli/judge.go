@@ -6,7 +6,6 @@ import (
 
 	"chuhe/data/record"
 	"chuhe/game"
-	"chuhe/game/xiangqi"
 )
 
 func init() {
@@ -15,9 +14,10 @@ func init() {
 
 type judgeCommand struct {
 	positionFlags
-	Rules          string   `default:"asian" placeholder:"R" help:"The repetition rules: asian (default) or check-only."`
-	NoCaptureLimit int      `placeholder:"PLIES" help:"Plies without a capture that draw (default: the game's own, 120 in xiangqi)."`
-	Moves          []string `arg:"" optional:"" name:"move" help:"Moves in ICCS (h2e2), WXF (C2.5) or Chinese (炮二平五)."`
+	Rules           string   `default:"asian" placeholder:"R" help:"The repetition rules: asian (default) or check-only."`
+	NoCaptureLimit  int      `placeholder:"PLIES" help:"Plies without a capture that draw (default: the game's own, 120 in xiangqi)."`
+	RepetitionLimit int      `placeholder:"N" help:"In banqi, the occurrence of a position that draws (default: 3)."`
+	Moves           []string `arg:"" optional:"" name:"move" help:"Moves in ICCS (h2e2), WXF (C2.5) or Chinese (炮二平五). A letter follows for each piece revealed (c2c2h)."`
 }
 
 func (*judgeCommand) Help() string {
@@ -29,15 +29,20 @@ Examples:
 
     chuhe judge b0c2 b9c7 c2b0 c7b9 b0c2 b9c7 c2b0 c7b9
     chuhe judge --fen "4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w" i8i9 e9e8 i9i8 e8e9 i8i9 e9e8 i9i8 e8e9
-    chuhe judge --rules check-only 炮二平五 马8进7`
+    chuhe judge --rules check-only 炮二平五 马8进7
+    chuhe judge --game jieqi b2b9Pn a9b9c`
 }
 
-var resultWords = map[game.Result]string{
-	game.Ongoing: "ongoing", game.FirstWins: "red_wins", game.SecondWins: "black_wins", game.Draw: "draw",
+// resultWord names a winner by colour, which in banqi may be either seat's.
+func resultWord(state game.State, result game.Result) string {
+	if result == game.Ongoing {
+		return "ongoing"
+	}
+	return [3]string{"black_wins", "draw", "red_wins"}[1+result.Score(game.RedSeat(state))]
 }
 
 func (c *judgeCommand) Run(env *environment) error {
-	state, err := c.state(game.Rules{Repetition: c.Rules, NoCaptureLimit: c.NoCaptureLimit})
+	state, err := c.state(game.Rules{Repetition: c.Rules, NoCaptureLimit: c.NoCaptureLimit, RepetitionLimit: c.RepetitionLimit})
 	if err != nil {
 		return err
 	}
@@ -51,25 +56,16 @@ func (c *judgeCommand) Run(env *environment) error {
 		}
 		if verdict.Over() && !ranOn {
 			ranOn = true
-			env.logf("The game could have ended after ply %d: %s %s", played, resultWords[verdict.Result], verdict.Reason)
+			env.logf("The game could have ended after ply %d: %s %s", played, resultWord(state, verdict.Result), verdict.Reason)
 		}
-		m, err := parseAnyNotation(state, text)
-		if err != nil {
+		if _, err := record.PlayPly(state, text, nil); err != nil {
 			return fmt.Errorf("ply %d: %w", played+1, err)
 		}
-		state.Play(m)
 	}
 	verdict := game.Judge(state)
 	if !verdict.Over() {
 		verdict.Reason = "no rule ends the game here"
 	}
-	env.printf("%s %s\n", resultWords[verdict.Result], verdict.Reason)
+	env.printf("%s %s\n", resultWord(state, verdict.Result), verdict.Reason)
 	return nil
-}
-
-func parseAnyNotation(state game.State, text string) (game.Move, error) {
-	if p, ok := state.(*xiangqi.Position); ok {
-		return record.ParseMove(p, text)
-	}
-	return state.ParseMove(text)
 }

@@ -23,15 +23,17 @@ func threadCount(flag int) (int, error) {
 
 // configFlags choose settings.
 type configFlags struct {
-	Game   string   `placeholder:"G" help:"The game (default: xiangqi)."`
+	Game   string   `placeholder:"G" help:"xiangqi (default), banqi, banqi-simple or jieqi."`
 	Config string   `placeholder:"NAME|FILE" help:"A preset (default, smoke, long) or a TOML file."`
 	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Change one setting, such as train.rate=0.001. May be repeated."`
 	Rules  string   `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
 }
 
-// preset returns the settings before any single one is changed.
-func (f configFlags) preset() (configs.Config, error) {
-	return configs.Load(cmp.Or(f.Config, "default"))
+// preset returns the settings before any single one is changed. They are for
+// the game that the flags name, or else for the one implied, if that is not "".
+func (f configFlags) preset(implied string) (configs.Config, error) {
+	named, _ := f.apply(configs.Config{})
+	return configs.LoadFor(cmp.Or(named.Game, implied), cmp.Or(f.Config, "default"))
 }
 
 // apply makes the single changes.
@@ -64,16 +66,22 @@ func defaultDir(game string) string { return filepath.Join("runs", cmp.Or(game, 
 
 // seedling returns what the flags ask a new run to be.
 func (f folderFlags) seedling() (s rundir.Seedling, err error) {
-	if s.Config, err = f.preset(); err != nil {
+	var implied string
+	if f.init != "" {
+		if s.Network, err = rundir.LoadNetwork(f.init); err != nil {
+			return s, err
+		}
+		implied = s.Network.Game
+	} else if f.fallback != nil {
+		implied = f.fallback.Game
+	}
+	if s.Config, err = f.preset(implied); err != nil {
 		return s, err
 	}
 	if f.Config == "" && f.fallback != nil {
 		s.Config.Game, s.Config.Rules = f.fallback.Game, f.fallback.Rules
 	}
 	if f.init != "" {
-		if s.Network, err = rundir.LoadNetwork(f.init); err != nil {
-			return s, err
-		}
 		s.Config.Game, s.Config.Network, s.Origin = s.Network.Game, s.Network.Shape, "the network "+f.init
 	}
 	if s.Config, err = f.apply(s.Config); err != nil {
@@ -124,7 +132,7 @@ func (f folderFlags) explainIgnored(env *environment, dir *rundir.Dir, next conf
 	if f.Config == "" {
 		return nil
 	}
-	asked, err := f.preset()
+	asked, err := f.preset(next.Game)
 	if err != nil {
 		return err
 	}
@@ -136,6 +144,7 @@ func (f folderFlags) explainIgnored(env *environment, dir *rundir.Dir, next conf
 	}
 	asked.Seed = cmp.Or(f.seed, asked.Seed, next.Seed)
 	asked.Rules.NoCaptureLimit = cmp.Or(asked.Rules.NoCaptureLimit, next.Rules.NoCaptureLimit)
+	asked.Rules.RepetitionLimit = cmp.Or(asked.Rules.RepetitionLimit, next.Rules.RepetitionLimit)
 	if err := dir.CheckChanges(asked); err != nil {
 		return fmt.Errorf("config %s does not fit the stored run: %w", f.Config, err)
 	}

@@ -93,7 +93,11 @@ func (c *statusCommand) Run(env *environment) error {
 
 func (r statusReport) print(env *environment, dir *rundir.Dir) {
 	seconds := func(s float64) time.Duration { return time.Duration(s+0.5) * time.Second }
-	env.printf("Game        %s, %s rules\n", r.Game, r.Rules)
+	if r.Rules == "" {
+		env.printf("Game        %s\n", r.Game)
+	} else {
+		env.printf("Game        %s, %s rules\n", r.Game, r.Rules)
+	}
 	env.printf("Generation  %d: %d promoted, %d rejected\n", r.Generation, r.Promotions, r.Rejections)
 	env.printf("Champion    generation %d, %s\n", r.Champion, dir.ChampionPath())
 	env.printf("Games       %d, with %d positions, in %.1f MB\n", r.Games, r.Positions, float64(r.GamesBytes)/1e6)
