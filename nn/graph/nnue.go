@@ -1,0 +1,151 @@
+package graph
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+
+	"chuhe/nn"
+	"chuhe/nn/internal/kernel"
+)
+
+// An NNUEShape describes a value network of the kind that Stockfish runs:
+//
+//	sums   = input bias + the input rows of a side's features, once for each side
+//	first  = clip(first rows · clip(the mover's sums, then the opponent's))
+//	second = clip(second rows · first)
+//	output = output row · second + MaterialGain × (the mover's last sum − the opponent's)
+//
+// clip limits to between 0 and 1. The last unit of each side's sums, of first and
+// of second is fixed at 1 for the next layer, which makes its column a bias.
+type NNUEShape struct {
+	// Inputs counts the features, and Width, a multiple of 32, each side's sums.
+	Inputs, Width int
+}
+
+// MaterialGain speeds the linear path, whose weights must grow far larger than the others.
+const MaterialGain = 4
+
+// The tables of an NNUE, in the order of its weights. The last row of the first is its bias.
+const (
+	NNUEInput = iota
+	NNUEFirst
+	NNUESecond
+	NNUEOutput
+)
+
+const (
+	firstUnits = 16
+	// denseWidth is the length of first and second. Units that have no row stay 0.
+	denseWidth = kernel.Lanes
+)
+
+func (s NNUEShape) emptyTables() []nn.Table {
+	return []nn.Table{
+		NNUEInput:  {Name: "input", Rows: s.Inputs + 1, Columns: s.Width},
+		NNUEFirst:  {Name: "first", Rows: firstUnits, Columns: 2 * s.Width},
+		NNUESecond: {Name: "second", Rows: denseWidth - 1, Columns: denseWidth},
+		NNUEOutput: {Name: "output", Rows: 1, Columns: denseWidth},
+	}
+}
+
+// Tables divides weights, or their gradients, into tables.
+func (s NNUEShape) Tables(values []float32) []nn.Table {
+	tables := s.emptyTables()
+	for i, t := range tables {
+		n := t.Rows * t.Columns
+		tables[i].Data, values = values[:n:n], values[n:]
+	}
+	return tables
+}
+
+// RandomWeights returns weights under which every unit starts between its clips.
+func (s NNUEShape) RandomWeights(random *rand.Rand) []float32 {
+	size := 0
+	for _, t := range s.emptyTables() {
+		size += t.Rows * t.Columns
+	}
+	weights := make([]float32, size)
+	tables := s.Tables(weights)
+	for i, deviation := range []float64{0.04, 0.7 / math.Sqrt(float64(s.Width)), 0.15, 0.1} {
+		for j := range tables[i].Data {
+			tables[i].Data[j] = float32(random.NormFloat64() * deviation)
+		}
+	}
+	for i, t := range tables {
+		for row := range t.Rows {
+			t.Row(row)[t.Columns-1] = []float32{NNUEFirst: 0.5, NNUESecond: 0.5, NNUEOutput: 0}[i]
+		}
+	}
+	clear(tables[NNUEInput].Bias())
+	return weights
+}
+
+// An NNUEBatch is positions with their targets.
+type NNUEBatch struct {
+	features []uint16
+	views    [][2]span
+	targets  []float32
+}
+
+// Reset empties the batch.
+func (b *NNUEBatch) Reset() {
+	b.features, b.views, b.targets = b.features[:0], b.views[:0], b.targets[:0]
+}
+
+// Add copies in a position as each side sees it. The logistic of the output is to match target.
+func (b *NNUEBatch) Add(mover, opponent []uint16, target float32) {
+	start := len(b.features)
+	b.features = append(append(b.features, mover...), opponent...)
+	b.views = append(b.views, [2]span{{start, start + len(mover)}, {start + len(mover), len(b.features)}})
+	b.targets = append(b.targets, target)
+}
+
+func (b *NNUEBatch) featuresOf(i, side int) []uint16 {
+	return b.features[b.views[i][side].start:b.views[i][side].end]
+}
+
+// An NNUEGraph is to an NNUE what a [Graph] is to a network.
+type NNUEGraph struct {
+	// Batch is the next pass's input. It must be full.
+	Batch NNUEBatch
+	// Gradient adds up until a solver takes it.
+	Gradient []float32
+
+	machine gorgonia.VM
+	loss    *squaredLoss
+}
+
+// NewNNUE returns a graph over the given weights, which it reads and never changes.
+// Its cost is the mean squared gap between the logistic of the output and the target.
+func NewNNUE(s NNUEShape, weights []float32, batchSize int) (*NNUEGraph, error) {
+	g := &NNUEGraph{Gradient: make([]float32, len(weights))}
+	g.loss = &squaredLoss{batch: &g.Batch, outputs: make([]float32, batchSize), slopes: make([]float32, batchSize)}
+	b := newBuilder(s.Tables(weights), s.Tables(g.Gradient))
+	sums := b.apply(&transformer{&g.Batch}, NNUEInput, tensor.Shape{batchSize, 2*s.Width + materialColumns})
+	first := b.apply(new(clippedLayer), NNUEFirst, tensor.Shape{batchSize, denseWidth + materialColumns}, sums)
+	second := b.apply(new(clippedLayer), NNUESecond, tensor.Shape{batchSize, denseWidth + materialColumns}, first)
+	var err error
+	if g.machine, err = b.machine(b.apply(g.loss, NNUEOutput, tensor.ScalarShape(), second)); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Backward runs the batch forward and backward, and returns its cost.
+func (g *NNUEGraph) Backward() (float32, error) {
+	if len(g.Batch.targets) != len(g.loss.outputs) {
+		return 0, fmt.Errorf("the batch has %d positions, not %d", len(g.Batch.targets), len(g.loss.outputs))
+	}
+	g.machine.Reset()
+	if err := g.machine.RunAll(); err != nil {
+		return 0, fmt.Errorf("running the training graph: %w", err)
+	}
+	return g.loss.mean, nil
+}
+
+// Outputs returns the last pass's output for each position.
+func (g *NNUEGraph) Outputs() []float32 { return g.loss.outputs }
