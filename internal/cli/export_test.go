@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func runWithGames(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	succeeds(t, "selfplay", "--dir", dir, "--config", "smoke", "--games", "2", "--threads", "1")
+	return dir
+}
+
+func TestEval(t *testing.T) {
+	dir := runWithGames(t)
+	e := decoded[networkEvaluation](t, "eval", dir)
+	var mass float32
+	for _, m := range e.Moves {
+		mass += m.Probability
+	}
+	if len(e.Moves) != 44 || len(e.Inputs) < 32 || math.Abs(float64(mass-1)) > 1e-4 || math.Abs(float64(e.Win+e.Draw+e.Loss-1)) > 1e-4 ||
+		e.Moves[0].Probability < e.Moves[43].Probability {
+		t.Errorf("got %+v", e)
+	}
+	const mated = "R3k4/R8/9/9/9/9/9/9/9/3K5 b"
+	if got := succeeds(t, "eval", dir, "--fen", mated); !strings.Contains(got, "no legal move") {
+		t.Errorf("got %q", got)
+	}
+	fens := filepath.Join(t.TempDir(), "fens.txt")
+	if err := os.WriteFile(fens, []byte("\uFEFF"+mated+"\r\n\r\n"+e.FEN+"\r\nfoobar\r\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := chuhe(t, "eval", dir, "--fens", fens, "--json")
+	if got.status != exitFailed || strings.Count(got.stdout, "\n") != 2 || !strings.Contains(got.stderr, fens+", line 4: bad FEN") {
+		t.Errorf("got %+v", got)
+	}
+	fails(t, exitUsage, "--fen", "eval", dir, "--fen", mated, "--fens", fens)
+	fails(t, exitFailed, fens, "eval", fens)
+}
+
+func TestExportFormats(t *testing.T) {
+	dir, out := runWithGames(t), t.TempDir()
+	export := func(name string, flags ...string) (contents, log string) {
+		path := filepath.Join(out, name)
+		got := chuhe(t, append([]string{"export", dir, "--format", filepath.Ext(name)[1:], "--out", path}, flags...)...)
+		file, err := os.ReadFile(path)
+		if got.status != exitDone || err != nil {
+			t.Fatalf("%s: got %+v and %v", name, got, err)
+		}
+		return string(file), got.stderr
+	}
+	if model, _ := export("a.onnx"); !strings.Contains(model, "move_scores") {
+		t.Error("the model has no policy")
+	}
+	from0, _ := export("a.plain")
+	if from1, _ := export("b.plain", "--ranks", "1-10"); !strings.HasPrefix(from0, "fen ") || from0 == from1 {
+		t.Errorf("got %.200q and %.200q", from0, from1)
+	}
+	for name, ignored := range map[string]bool{"xiangqi-a.nnue": false, "my-xiangqi.nnue": true} {
+		if _, log := export(name, "--time", "1ms", "--width", "32", "--threads", "1"); strings.Contains(log, "ignore") != ignored {
+			t.Errorf("%s: got %q", name, log)
+		}
+	}
+	e := decoded[nnueEvaluation](t, "eval", filepath.Join(out, "xiangqi-a.nnue"), "--fen", "3k5/9/9/9/9/9/9/9/4K4/8R b")
+	if e.RedPawns != float64(-e.Score)/208 {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestFailedExportLeavesNoFile(t *testing.T) {
+	dir, folder := runWithGames(t), t.TempDir()
+	out, champion := filepath.Join(folder, "xiangqi.out"), filepath.Join(dir, "champion.safetensors")
+	fails(t, exitUsage, "--format", "export", dir, "--format", "pb", "--out", out)
+	fails(t, exitUsage, "--time", "export", dir, "--format", "nnue", "--out", out, "--time", "0s")
+	fails(t, exitUsage, "--width", "export", dir, "--format", "nnue", "--out", out, "--width", "100")
+	fails(t, exitUsage, "--scale", "export", dir, "--format", "plain", "--out", out, "--scale", "NaN")
+	fails(t, exitUsage, "plain file", "export", dir, "--format", "onnx", "--out", folder)
+	fails(t, exitUsage, "overwrite", "export", dir, "--format", "onnx", "--out", champion)
+	fails(t, exitFailed, "cannot write", "export", dir, "--format", "nnue", "--out", filepath.Join(out, "xiangqi.nnue"))
+	fails(t, exitFailed, "needs a run folder", "export", champion, "--format", "nnue", "--out", out)
+	fails(t, exitFailed, "holds no run", "export", folder, "--format", "plain", "--out", out)
+	fails(t, exitFailed, "missing", "export", folder, "--format", "onnx", "--out", out)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, format := range []string{"nnue", "plain"} {
+		var log strings.Builder
+		status := execute(&environment{ctx, nil, io.Discard, &log}, "", []string{"export", dir, "--format", format, "--out", out})
+		if status != exitDone || !strings.Contains(log.String(), "not written") {
+			t.Errorf("%s: an interruption gave %d and %q", format, status, &log)
+		}
+	}
+
+	shards, _ := filepath.Glob(filepath.Join(dir, "games", "*"))
+	for _, shard := range shards {
+		if err := os.Truncate(shard, 5); err != nil {
+			t.Fatal(err)
+		}
+	}
+	fails(t, exitFailed, shards[0], "export", dir, "--format", "plain", "--out", out)
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("%v was left", left)
+	}
+}
