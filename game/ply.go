@@ -47,18 +47,26 @@ func PlyTexts(s State, moves []Move) ([]string, error) {
 	var texts []string
 	legal := make([]Move, 0, MaxMoves)
 	for _, m := range moves {
-		if s.Mover() != Chance || len(texts) == 0 {
-			texts = append(texts, "")
-		}
-		if !slices.Contains(s.AppendMoves(legal), m) {
-			if unseen, ok := Unseen(s); !ok || m != unseen {
-				return nil, fmt.Errorf("ply %d: %q is illegal", len(texts), s.MoveText(m))
+		if unseen, ok := Unseen(s); !slices.Contains(s.AppendMoves(legal), m) && (!ok || m != unseen) {
+			ply := len(texts) + 1
+			if s.Mover() == Chance {
+				ply--
 			}
+			return nil, fmt.Errorf("ply %d: %q is illegal", ply, s.MoveText(m))
 		}
-		texts[len(texts)-1] += s.MoveText(m)
-		s.Play(m)
+		texts = AppendPlayed(texts, s, m)
 	}
 	return texts, nil
+}
+
+// AppendPlayed plays a legal move and adds it to a list of plies. An outcome of chance extends the last one.
+func AppendPlayed(texts []string, s State, m Move) []string {
+	if s.Mover() != Chance || len(texts) == 0 {
+		texts = append(texts, "")
+	}
+	texts[len(texts)-1] += s.MoveText(m)
+	s.Play(m)
+	return texts
 }
 
 // Unseen returns the outcome that stands for one that is kept from a player, if

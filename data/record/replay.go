@@ -14,7 +14,7 @@ import (
 // gameOf applies the rules to a draft. After a flaw, the game holds the moves before it.
 func gameOf(d *draft.Draft) (Game, *Error) {
 	line := bestReplay(d)
-	g := Game{Start: line.start, Moves: line.moves, Result: d.Result}
+	g := Game{Variant: d.Variant, Start: line.start, Moves: line.moves, Result: d.Result}
 	for _, tag := range d.Tags {
 		g.Tags = append(g.Tags, Tag(tag))
 	}
@@ -22,7 +22,7 @@ func gameOf(d *draft.Draft) (Game, *Error) {
 		if g.Comments == nil {
 			g.Comments = map[int]string{}
 		}
-		if ply <= len(g.Moves) {
+		if line.err == nil && ply <= d.Len() || ply < max(line.failedPly, 1) {
 			g.Comments[ply] = string(comment)
 		}
 	}
@@ -45,6 +45,9 @@ type replay struct {
 
 // bestReplay lets the moves overrule the stated side to move, which records often have wrong.
 func bestReplay(d *draft.Draft) replay {
+	if d.Variant != "" {
+		return replayVariant(d)
+	}
 	stated := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies)
 	doubted := d.FEN != "" && !strings.HasPrefix(d.FEN, usualBoard) && signsContradict(d)
 	if stated.err == nil && !doubted {

@@ -56,6 +56,9 @@ func (p *Position) Mover() game.Seat {
 	return p.side
 }
 
+// InCheck reports whether the side to move is in check.
+func (p *Position) InCheck() bool { return p.inCheck(p.side) }
+
 // Key hashes the board, the side to move, the pools as the features show them, and how near the draw is.
 func (p *Position) Key() uint64 {
 	pools := p.knownPools()

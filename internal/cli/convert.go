@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"chuhe/data/record"
-	"chuhe/game/xiangqi"
+	"chuhe/game"
 )
 
 func init() {
@@ -74,6 +74,7 @@ func (c *convertCommand) pgnWriter(out io.Writer) gameWriter {
 }
 
 type gameJSON struct {
+	Game     string            `json:"game,omitempty"`
 	FEN      string            `json:"fen"`
 	Moves    []string          `json:"moves"`
 	FinalFEN string            `json:"final_fen"`
@@ -87,17 +88,19 @@ func jsonWriter(out io.Writer) gameWriter {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return func(g record.Game, flaw error) error {
-		final, err := g.Final()
+		state, err := g.First()
 		if err != nil {
 			return err
 		}
 		line := gameJSON{
-			FEN: cmp.Or(g.Start, xiangqi.StartFEN), FinalFEN: final.FEN(), Result: g.Result.String(),
-			Moves: make([]string, len(g.Moves)), Tags: make(map[string]string, len(g.Tags)), Comments: g.Comments,
+			Game: g.Variant, FEN: state.FEN(), Result: g.Result.String(),
+			Tags: make(map[string]string, len(g.Tags)), Comments: g.Comments,
 		}
-		for i, m := range g.Moves {
-			line.Moves[i] = final.MoveText(m)
+		plies, err := game.PlyTexts(state, g.Moves)
+		if err != nil {
+			return err
 		}
+		line.Moves, line.FinalFEN = append([]string{}, plies...), state.FEN()
 		for _, tag := range g.Tags {
 			line.Tags[tag.Name] = tag.Value
 		}

@@ -35,7 +35,7 @@ func (c *importCommand) Run(env *environment) error {
 		return err
 	}
 	if config.Game != xiangqi.Name {
-		return fmt.Errorf("%s is a run of %s, and game records are of %s", dir.Path, config.Game, xiangqi.Name)
+		return fmt.Errorf("%s is a run of %s, and only a run of %s takes records", dir.Path, config.Game, xiangqi.Name)
 	}
 	if changes := dir.Config.Changes(config); len(changes) > 0 {
 		return usagef("import cannot change %s in %s: use run --set", changes[0].Key, dir.Path)
@@ -48,6 +48,9 @@ func (c *importCommand) Run(env *environment) error {
 			return err
 		}
 		walk.game = func(g record.Game) error {
+			if g.Name() != config.Game {
+				return fmt.Errorf("record %d is a game of %s, and %s is a run of %s", walk.games, g.Name(), dir.Path, config.Game)
+			}
 			if walk.games%1000 == 0 {
 				progress.Progress(pipeline.Status{Games: int64(walk.games)})
 			}

@@ -9,7 +9,7 @@ import (
 	"chuhe/data"
 	"chuhe/data/record"
 	"chuhe/game"
-	"chuhe/game/xiangqi"
+	"chuhe/game/all"
 	"chuhe/internal/rundir"
 )
 
@@ -54,10 +54,7 @@ func (w *recordWalk) shard(path string) error {
 // shardRecords gives stored games in the manner of record.Read.
 func shardRecords(shard *data.Shard) iter.Seq2[record.Game, error] {
 	return func(yield func(record.Game, error) bool) {
-		rules, err := xiangqi.New(shard.Rules)
-		if shard.Game != xiangqi.Name {
-			err = fmt.Errorf("it holds games of %s, and records are only for xiangqi", shard.Game)
-		}
+		rules, err := all.Find(shard.Game, shard.Rules)
 		if err != nil {
 			yield(record.Game{}, &record.Error{File: shard.Path, Err: err})
 			return
@@ -84,6 +81,7 @@ func storedRecord(stored *data.Game, rules game.Game) (record.Game, error) {
 		return record.Game{}, err
 	}
 	g := record.Game{Start: stored.Start, Result: stored.Result, Moves: make([]game.Move, len(stored.Plies))}
+	g.SetGame(rules.Name())
 	for i := range stored.Plies {
 		g.Moves[i] = stored.Plies[i].Move
 	}
@@ -92,8 +90,9 @@ func storedRecord(stored *data.Game, rules game.Game) (record.Game, error) {
 	case data.SelfPlay:
 		player := fmt.Sprintf("Chuhe generation %d", stored.Generation)
 		tag("Event", "Self-play")
-		tag("Red", player)
-		tag("Black", player)
+		for _, seat := range record.PlayerTags(rules.Name()) {
+			tag(seat, player)
+		}
 	case data.Gate:
 		// A stored game does not say which side the candidate had.
 		tag("Event", "Gate")

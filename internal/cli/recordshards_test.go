@@ -75,10 +75,10 @@ func TestConvertReportsFlawedShards(t *testing.T) {
 		fails(t, exitFailed, "is damaged", "convert", path, "--to", "json")
 	}
 	folder := t.TempDir()
-	writer := data.NewWriter(folder, data.Label{Game: "banqi"})
+	writer := data.NewWriter(folder, data.Label{Game: "chess"})
 	defer writer.Close()
 	if err := writer.Append([]*data.Game{{}}); err != nil {
 		t.Fatal(err)
 	}
-	fails(t, exitFailed, "games of banqi", "convert", folder, "--to", "json")
+	fails(t, exitFailed, `"chess" is unknown`, "convert", folder, "--to", "json")
 }

@@ -31,6 +31,10 @@ type Draft struct {
 	Result   game.Result
 	Comments map[int][]byte
 
+	// Variant names a game with covered pieces, whose plies are Words in place of Plies.
+	Variant string
+	Words   []string
+
 	// Err is the first flaw found; no move is added after it. ErrPly is 0 unless it lies among the moves.
 	Err    error
 	ErrPly int
@@ -38,6 +42,9 @@ type Draft struct {
 
 // A Tag has its PGN name.
 type Tag struct{ Name, Value string }
+
+// Len returns the number of plies.
+func (d *Draft) Len() int { return len(d.Plies) + len(d.Words) }
 
 // Fail notes a flaw of the record as a whole.
 func (d *Draft) Fail(err error) {
@@ -49,7 +56,7 @@ func (d *Draft) Fail(err error) {
 // FailAtNextPly notes a flaw where the next move should be.
 func (d *Draft) FailAtNextPly(err error) {
 	if d.Err == nil {
-		d.Err, d.ErrPly = err, len(d.Plies)+1
+		d.Err, d.ErrPly = err, d.Len()+1
 	}
 }
 
@@ -67,12 +74,23 @@ func (d *Draft) AddMove(m notation.Move) {
 	if d.Plies == nil {
 		d.Plies = make([]notation.Move, 0, usualPlies)
 	}
-	if len(d.Plies) == MaxPlies {
-		d.FailAtNextPly(fmt.Errorf("it is past the limit of %d plies", MaxPlies))
-	}
-	if d.Err == nil {
+	if d.takesPly() {
 		d.Plies = append(d.Plies, m)
 	}
+}
+
+// AddWord extends the main line of a variant.
+func (d *Draft) AddWord(text string) {
+	if d.takesPly() {
+		d.Words = append(d.Words, text)
+	}
+}
+
+func (d *Draft) takesPly() bool {
+	if d.Len() == MaxPlies {
+		d.FailAtNextPly(fmt.Errorf("it is past the limit of %d plies", MaxPlies))
+	}
+	return d.Err == nil
 }
 
 // AddComment adds a line to the comment that follows the moves so far.
@@ -83,11 +101,11 @@ func (d *Draft) AddComment(text string) {
 	if d.Comments == nil {
 		d.Comments = map[int][]byte{}
 	}
-	comment := d.Comments[len(d.Plies)]
+	comment := d.Comments[d.Len()]
 	if len(comment) > 0 {
 		comment = append(comment, '\n')
 	}
-	d.Comments[len(d.Plies)] = append(comment, text...)
+	d.Comments[d.Len()] = append(comment, text...)
 }
 
 // ParseResult reads a result in PGN's signs or in Chinese.

@@ -16,6 +16,7 @@ import (
 	"chuhe/data/record/internal/draft"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
+	"chuhe/game/all"
 )
 
 // MaxNesting is the limit on variations within variations.
@@ -142,6 +143,10 @@ func (p *parser) tag(name, value string) {
 	switch {
 	case strings.EqualFold(name, "FEN"):
 		p.game.FEN = strings.TrimSpace(value)
+	case strings.EqualFold(name, "Game"), strings.EqualFold(name, "Variant"):
+		if variant := strings.ToLower(strings.TrimSpace(value)); variant != all.Default && slices.Contains(all.Names(), variant) {
+			p.game.Variant = variant
+		}
 	case strings.EqualFold(name, "Result"):
 		p.game.Result, _ = draft.ParseResult(strings.TrimSpace(value))
 	}

@@ -1,6 +1,7 @@
 package pgn
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +16,7 @@ func (p *parser) wordOf(word []rune) {
 		return
 	}
 	for first := true; len(word) > 0; first = false {
-		if m, length := notation.Scan(word); length > 0 {
-			p.move(m)
+		if length := p.ply(word); length > 0 {
 			word = word[length:]
 			continue
 		}
@@ -34,6 +34,27 @@ func (p *parser) wordOf(word []rune) {
 		}
 		word = word[length:]
 	}
+}
+
+// revealingPly is two squares, and a letter for each piece shown.
+var revealingPly = regexp.MustCompile(`^[a-iA-I]\d-?[a-iA-I]\d[a-zA-Z]*`)
+
+// ply takes the ply with which a word begins, and returns its length.
+func (p *parser) ply(word []rune) int {
+	if p.game.Variant == "" {
+		m, length := notation.Scan(word)
+		if length > 0 {
+			p.move(m)
+		}
+		return length
+	}
+	const longest = len("a0-a1Rr") + 1
+	text := revealingPly.FindString(strings.Map(notation.Narrow, string(word[:min(len(word), longest)])))
+	if text != "" {
+		p.stage, p.afterFirstNumber = inMoves, false
+		p.game.AddWord(text)
+	}
+	return len(text)
 }
 
 func (p *parser) move(m notation.Move) {
