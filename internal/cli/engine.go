@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	commands = append(commands, entry{"engine", "Play for a GUI, over UCI or UCCI.", func() command { return new(engineCommand) }})
+	commands = append(commands, entry{"engine", "Play for a GUI, over UCI, UCCI or MGTP.", func() command { return new(engineCommand) }})
 }
 
 type engineCommand struct {
@@ -20,7 +20,7 @@ type engineCommand struct {
 }
 
 func (*engineCommand) Help() string {
-	return `It reads commands on standard input; "uci" or "ucci" picks the protocol and lists the options. Started by a GUI with no arguments, chuhe is this command.
+	return `It reads commands on standard input; "uci" or "ucci" picks the protocol and lists the options. The network decides the game, and one of banqi also answers MGTP. Started by a GUI with no arguments, chuhe is this command.
 
 Examples:
 

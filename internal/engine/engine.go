@@ -1,4 +1,4 @@
-// Package engine plays xiangqi for a GUI, over UCI or UCCI.
+// Package engine plays its network's game for a GUI or a referee, over UCI, UCCI or MGTP.
 //
 // One goroutine obeys commands and owns the settings and the position. Each "go"
 // becomes a job with a copy of both, so nothing that arrives later can disturb
@@ -34,6 +34,7 @@ type engine struct {
 	settings settings
 	options  []option
 	position position
+	mgtp     mgtpGame
 	jobs     queue
 	searcher searcher
 }
@@ -78,6 +79,9 @@ func (e *engine) obey(ctx context.Context, l line) (quit bool) {
 	if l.tooLong {
 		e.refuseLongLine(name)
 		return false
+	}
+	if command, args, ok := protocol.ParseMGTPRequest(name + " " + rest); ok {
+		return e.obeyMGTP(ctx, command, args)
 	}
 	switch name {
 	case "uci", "ucci":

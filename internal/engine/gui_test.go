@@ -83,6 +83,11 @@ type gui struct {
 // connect starts an engine in this process.
 func connect(t *testing.T) *gui {
 	t.Helper()
+	return connectTo(t, inMemory())
+}
+
+func connectTo(t *testing.T, config Config) *gui {
+	t.Helper()
 	commands, input := io.Pipe()
 	output, answers, err := os.Pipe()
 	if err != nil {
@@ -92,7 +97,7 @@ func connect(t *testing.T) *gui {
 	go func() {
 		defer answers.Close()
 		defer commands.Close()
-		ended <- Run(t.Context(), inMemory(), commands, answers)
+		ended <- Run(t.Context(), config, commands, answers)
 	}()
 	g := newGUI(t, input, output, func() error { return <-ended })
 	g.send(smallHash)

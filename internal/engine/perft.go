@@ -25,7 +25,7 @@ func (j *job) count(ctx context.Context, d protocol.Dialect) (lines []string) {
 		nodes := perftAfter(ctx, s, m, j.Perft-1)
 		lines, total = append(lines, fmt.Sprintf("%s: %d", s.MoveText(m), nodes)), total+nodes
 	}
-	if j.Perft > atOnce+1 && ctx.Err() != nil {
+	if j.Perft > atOnce(s)+1 && ctx.Err() != nil {
 		return []string{d.Message("perft was stopped")}
 	}
 	slices.Sort(lines)
@@ -33,19 +33,27 @@ func (j *job) count(ctx context.Context, d protocol.Dialect) (lines []string) {
 }
 
 // atOnce is the depth counted between looks at the context, in a millisecond or two.
-const atOnce = 3
+func atOnce(s game.State) int {
+	if _, chance := s.(game.ChanceState); chance {
+		return 1
+	}
+	return 3
+}
 
 func perftAfter(ctx context.Context, s game.State, m game.Move, depth int) (nodes uint64) {
 	s.Play(m)
 	defer s.Undo()
-	if depth <= atOnce {
+	if depth <= atOnce(s) {
 		return game.Perft(s, depth)
+	}
+	if s.Mover() != game.Chance {
+		depth--
 	}
 	for _, reply := range s.AppendMoves(nil) {
 		if ctx.Err() != nil {
 			break
 		}
-		nodes += perftAfter(ctx, s, reply, depth-1)
+		nodes += perftAfter(ctx, s, reply, depth)
 	}
 	return nodes
 }

@@ -33,12 +33,9 @@ func readPosition(g game.Game, text string) position {
 	}
 	p.state = p.start.Clone()
 	for i, move := range moves {
-		m, err := p.state.ParseMove(move)
-		if err != nil {
+		if p.moves, err = game.PlayPly(p.state, move, p.moves); err != nil {
 			return position{err: fmt.Errorf("move %d of the list: %w", i+1, err)}
 		}
-		p.state.Play(m)
-		p.moves = append(p.moves, m)
 	}
 	return p
 }
@@ -51,7 +48,7 @@ func (p position) clone() position {
 	return p
 }
 
-func (p position) redToMove() bool { return p.err != nil || p.state.Mover() == game.First }
+func (p position) redToMove() bool { return p.err != nil || p.state.Mover() == game.RedSeat(p.state) }
 
 func (p position) mated() bool { return p.err == nil && len(p.state.AppendMoves(nil)) == 0 }
 

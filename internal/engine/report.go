@@ -24,12 +24,15 @@ func (j *job) progress(lines []mcts.Line, simulations int, elapsed time.Duration
 	return p
 }
 
+// moveTexts ends a line at its first reveal, as what follows rests on one outcome.
 func moveTexts(s game.State, moves []game.Move) (texts []string) {
 	for _, m := range moves {
 		texts = append(texts, s.MoveText(m))
-		s.Play(m)
+		if s.Play(m); s.Mover() == game.Chance {
+			break
+		}
 	}
-	for range moves {
+	for range texts {
 		s.Undo()
 	}
 	return texts

@@ -12,11 +12,14 @@ func (p position) movesTo(next position) ([]game.Move, bool) {
 	if p.state == nil {
 		return nil, false
 	}
+	if _, private := p.state.(game.PrivateState); private && p.state.Mover() != next.state.Mover() {
+		return nil, false
+	}
 	if n := len(p.moves); n <= len(next.moves) && slices.Equal(p.moves, next.moves[:n]) && p.start.FEN() == next.start.FEN() {
 		return next.moves[n:], true
 	}
 	// UCCI GUIs start anew from each capture, before which no history matters.
-	if !followsCapture(next.start) {
+	if _, chance := p.state.(game.ChanceState); chance || !followsCapture(next.start) {
 		return nil, false
 	}
 	const ourMoveAndTheReply = 2

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"chuhe/game"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
@@ -55,13 +56,15 @@ func (s *searcher) equip(wanted settings) error {
 }
 
 // moveTo sets the tree at p, keeping what it knows if p continues its game.
+// The tree holds only what the mover may know, whatever the GUI has told.
 func (s *searcher) moveTo(p position) {
 	if moves, ok := s.root.movesTo(p); ok {
 		for _, m := range moves {
-			s.tree.Advance(m)
+			s.tree.Advance(game.Seen(s.root.state, m, p.state.Mover()))
+			s.root.state.Play(m)
 		}
 	} else {
-		s.tree.Reset(p.state)
+		s.tree.Reset(game.View(p.state, p.state.Mover()))
 	}
 	s.root = p
 }

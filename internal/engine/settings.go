@@ -3,10 +3,11 @@ package engine
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"chuhe/game"
-	"chuhe/game/xiangqi"
+	"chuhe/game/all"
 	"chuhe/internal/protocol"
 	"chuhe/nn"
 )
@@ -36,12 +37,13 @@ const (
 // maxHashMB leaves half the memory to others. Asking the system for more than it has is fatal.
 func maxHashMB() int { return int(max(1, min(memoryBytes()/2>>20, largestHashMB))) }
 
-func (e *engine) setDefaults() (err error) {
+func (e *engine) setDefaults() error {
 	s := &e.settings
-	if s.game, err = xiangqi.New(game.Rules{}); err != nil {
+	if err := e.loadNetwork(e.config.Network); err != nil {
 		return err
 	}
 	e.setPosition("startpos")
+	e.mgtp.reset("startpos moves")
 	rules := s.game.Rules()
 	e.options = []option{
 		spin("Threads", "threads", 1, 1, maxThreads, into(&s.threads)),
@@ -66,7 +68,13 @@ func (e *engine) setDefaults() (err error) {
 		check("", "usemillisec", &s.milliseconds),
 		check("", "batch", &s.batch),
 	}
+	if rules.Repetition == "" {
+		e.options = slices.DeleteFunc(e.options, func(o option) bool { return o.uci == "Rules" })
+	}
 	for _, o := range e.options {
+		if o.uci == "EvalFile" {
+			continue
+		}
 		if err := o.set(o.Default); err != nil {
 			return err
 		}
@@ -74,7 +82,7 @@ func (e *engine) setDefaults() (err error) {
 	return nil
 }
 
-// loadNetwork keeps the network in use if the named one will not do.
+// loadNetwork keeps the network in use if the named one will not do. The first decides the game.
 func (e *engine) loadNetwork(name string) error {
 	if name == "" || name == "<empty>" {
 		name = e.config.Network
@@ -87,6 +95,11 @@ func (e *engine) loadNetwork(name string) error {
 	if err != nil {
 		return err
 	}
+	if e.settings.game == nil {
+		if e.settings.game, err = all.Find(network.Game, game.Rules{}); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	if _, err := network.NewEncoder(e.settings.game); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
@@ -97,7 +110,7 @@ func (e *engine) loadNetwork(name string) error {
 func (e *engine) changeRules(change func(*game.Rules)) error {
 	rules := e.settings.game.Rules()
 	change(&rules)
-	g, err := xiangqi.New(rules)
+	g, err := all.Find(e.settings.game.Name(), rules)
 	if err != nil || g.Rules() == e.settings.game.Rules() {
 		return err
 	}

@@ -25,10 +25,10 @@ const (
 // ParseDialect reads a dialect's name.
 func ParseDialect(name string) (Dialect, error) {
 	switch d := Dialect(strings.ToLower(name)); d {
-	case UCI, UCI10, UCCI:
+	case UCI, UCI10, UCCI, MGTP:
 		return d, nil
 	}
-	return "", fmt.Errorf("%q is unknown: use uci (ranks 0-9), uci10 (ranks 1-10) or ucci", name)
+	return "", fmt.Errorf("%q is unknown: use uci (ranks 0-9), uci10 (ranks 1-10), ucci or mgtp", name)
 }
 
 // Hello returns the command that opens a conversation.
