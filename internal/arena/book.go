@@ -15,6 +15,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"chuhe/data/record"
 	"chuhe/game"
 )
 
@@ -147,16 +148,15 @@ func (b *bookReader) add(fen, moves string) error {
 	if err != nil {
 		return err
 	}
+	plies := 0
 	for _, word := range strings.FieldsFunc(moves, isSeparator) {
 		if word = number.ReplaceAllString(word, ""); word == "" {
 			continue
 		}
-		m, err := parseMove(state, word)
-		if err != nil {
-			return fmt.Errorf("move %d: %w", len(o.Moves)+1, err)
+		plies++
+		if o.Moves, err = record.PlayPly(state, word, o.Moves); err != nil {
+			return fmt.Errorf("move %d: %w", plies, err)
 		}
-		state.Play(m)
-		o.Moves = append(o.Moves, m)
 	}
 	if fen == "" && moves != "" && len(o.Moves) == 0 {
 		return fmt.Errorf("%.40q is neither a FEN nor moves", moves)
@@ -180,6 +180,9 @@ func (b *bookReader) keep(o Opening, plies int) error {
 			if plies--; plies < 0 {
 				break
 			}
+		}
+		if !slices.Contains(state.AppendMoves(nil), m) {
+			return errors.New("an opening must name each covered piece that is captured")
 		}
 		state.Play(m)
 		kept.Moves = append(kept.Moves, m)

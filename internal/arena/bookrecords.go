@@ -6,29 +6,19 @@ import (
 
 	"chuhe/data/record"
 	"chuhe/game"
-	"chuhe/game/xiangqi"
 )
-
-// parseMove reads a legal move, which in xiangqi may be in any notation.
-func parseMove(state game.State, text string) (game.Move, error) {
-	if position, ok := state.(*xiangqi.Position); ok {
-		return record.ParseMove(position, text)
-	}
-	return state.ParseMove(text)
-}
 
 // readRecords takes an opening from each game of a record file. Unless a length
 // is given, a game with a result is cut to the default, and any other is taken whole.
 func (b *bookReader) readRecords(content []byte) error {
-	if b.game.Name() != xiangqi.Name {
-		return fmt.Errorf("%s holds records of xiangqi, not %s", b.name, b.game.Name())
-	}
 	number := 0
 	for g, err := range record.Read(bytes.NewReader(content), b.name) {
 		if err != nil {
 			return err
 		}
-		number++
+		if number++; g.Name() != b.game.Name() {
+			return fmt.Errorf("%s: game %d is of %s, not %s", b.name, number, g.Name(), b.game.Name())
+		}
 		plies := b.plies
 		if plies == 0 && g.Result != game.Ongoing {
 			plies = DefaultOpeningPlies

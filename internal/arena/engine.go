@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/game/banqi"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/protocol"
 )
@@ -111,7 +112,7 @@ func (a *engineAgent) ucciUnit() time.Duration {
 
 func (a *engineAgent) begin(ctx context.Context, view game.State, _ uint64) error {
 	a.view, a.fen, a.moves = view, view.FEN(), a.moves[:0]
-	if a.fen == a.game.Start().FEN() {
+	if _, isBanqi := view.(*banqi.Position); !isBanqi && a.fen == a.game.Start().FEN() {
 		a.fen = ""
 	}
 	if a.process == nil {
@@ -123,13 +124,21 @@ func (a *engineAgent) begin(ctx context.Context, view game.State, _ uint64) erro
 }
 
 // observe starts the moves afresh at a capture, which no rule looks behind.
-// Fairy-Stockfish takes milliseconds to replay a whole game.
+// Fairy-Stockfish takes milliseconds to replay a whole game. MistyBanqi reads no
+// reveals, so banqi starts afresh at a flip too.
 func (a *engineAgent) observe(m game.Move) {
-	position, isXiangqi := a.view.(*xiangqi.Position)
-	captures := isXiangqi && gain(position, m) > 0
-	a.moves = append(a.moves, a.dialect.WriteMove(a.view.MoveText(m)))
-	a.view.Play(m)
-	if captures {
+	var afresh bool
+	switch position := a.view.(type) {
+	case *xiangqi.Position:
+		afresh = gain(position, m) > 0
+	case *banqi.Position:
+		if afresh = position.Mover() == game.Chance; !afresh {
+			_, _, afresh = position.Capture(m)
+		}
+	}
+	a.moves = game.AppendPlayed(a.moves, a.view, m)
+	last := &a.moves[len(a.moves)-1]
+	if *last = a.dialect.WriteMove(*last); afresh {
 		a.fen, a.moves = a.view.FEN(), a.moves[:0]
 	}
 }
@@ -174,7 +183,7 @@ func (a *engineAgent) searchTimeout() time.Duration {
 }
 
 func (a *engineAgent) search(ctx context.Context, limits protocol.Limits) (protocol.Search, error) {
-	command := protocol.GoUCI(limits, a.view.Mover() == game.First)
+	command := protocol.GoUCI(limits, a.view.Mover() == game.RedSeat(a.view))
 	if a.dialect == protocol.UCCI {
 		command = protocol.GoUCCI(limits, a.ucciUnit())
 	}
@@ -192,12 +201,6 @@ func readMove(state game.State, dialect protocol.Dialect, text string) (game.Mov
 }
 
 func (a *engineAgent) release(forfeited bool) {
-	switch {
-	case a.process == nil:
-	case forfeited:
-		a.process.kill()
-	default:
-		a.process.quit()
-	}
+	a.process.end(forfeited, protocol.Quit)
 	a.process = nil
 }

@@ -24,6 +24,10 @@ func TestMain(m *testing.M) {
 		runFake(protocol.Dialect(os.Args[2]), os.Args[3], os.Args[4:])
 		return
 	}
+	if len(os.Args) > 1 && os.Args[1] == realFlag {
+		runReal(os.Args[2], os.Args[3])
+		return
+	}
 	// The race detector otherwise sleeps for a second as each engine exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 	os.Exit(m.Run())

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/game/banqi"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/protocol"
 )
@@ -26,6 +27,12 @@ func (p *Player) loadEngine(ctx context.Context, g game.Game) error {
 	argv, err := resolveCommand(p.Spec.Engine)
 	if err != nil {
 		return err
+	}
+	switch dialect := p.Spec.Dialect; {
+	case dialect == protocol.MGTP, dialect == "" && g.Name() == banqi.Name:
+		return p.loadMGTP(ctx, g, argv)
+	case dialect == protocol.UCI10 && g.Name() != xiangqi.Name:
+		return fmt.Errorf("uci10 is for xiangqi, not %s", g.Name())
 	}
 	a := &engineAgent{spec: p.Spec, argv: argv, dialect: p.Spec.Dialect, game: g}
 	defer a.release(false)

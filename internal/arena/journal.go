@@ -29,7 +29,7 @@ type journal struct {
 // journalHeader returns, as text, all that must not change when a match is
 // resumed. The number of games, the SPRT and the threads may.
 func (m *Match) journalHeader() map[string]string {
-	openings := fmt.Sprintf("generated, %d plies", cmp.Or(m.OpeningPlies, DefaultOpeningPlies))
+	openings := fmt.Sprintf("generated, %d plies", m.openingPlies())
 	if len(m.Book) > 0 {
 		openings = fmt.Sprintf("%d from a file, %.8x", len(m.Book), sha256.Sum256(fmt.Append(nil, m.Book)))
 	}

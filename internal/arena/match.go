@@ -29,7 +29,7 @@ type Match struct {
 	Players [2]*Player
 	Seed    uint64
 	// Book is played in order, and again once it runs out. If it is empty, openings
-	// are generated, of OpeningPlies each or DefaultOpeningPlies for 0.
+	// are generated, of OpeningPlies each or the game's default for 0.
 	Book         []Opening
 	OpeningPlies int
 	Adjudication Adjudication
@@ -118,7 +118,7 @@ func (m *Match) newReferee(index int, agents [2]agent) (*referee, error) {
 	if len(m.Book) > 0 {
 		r.played.Opening = m.Book[pair%len(m.Book)]
 	} else {
-		r.played.Opening = generateOpening(m.Game, cmp.Or(m.OpeningPlies, DefaultOpeningPlies), random, r.deal)
+		r.played.Opening = generateOpening(m.Game, m.openingPlies(), random, r.deal)
 	}
 	var err error
 	r.state, err = r.played.Opening.start(m.Game)

@@ -319,7 +319,7 @@ func (s *spy) observe(m game.Move) {
 
 func TestAPairSharesItsDealAndPlayersSeeOnlyTheirView(t *testing.T) {
 	m := newMatch(t, "random", "random")
-	m.Game = dice{testGame}
+	m.Game, m.OpeningPlies = dice{testGame}, 2
 	var throws [2][]map[game.Move]bool
 	for i, p := range m.Players {
 		p.newAgent = func() (agent, error) { return &spy{throws: &throws[i]}, nil }

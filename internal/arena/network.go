@@ -49,7 +49,7 @@ func (s *Spec) readNetwork() (*nn.Network, error) {
 	info, err := os.Stat(s.Network)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%w; a player is random, a network file, a run folder or engine=COMMAND", err)
+		return nil, fmt.Errorf("%w; a player is random, baseline, a network file, a run folder or engine=COMMAND", err)
 	case s.Generation == nil:
 		return rundir.LoadNetwork(s.Network)
 	case err == nil && !info.IsDir():

@@ -24,6 +24,15 @@ func (o Opening) start(g game.Game) (game.State, error) {
 	return g.Parse(o.FEN)
 }
 
+// openingPlies returns the length of generated openings. Where pieces are dealt,
+// the deal makes games differ, and by default no move is forced.
+func (m *Match) openingPlies() int {
+	if _, dealt := m.Game.Start().(game.ChanceState); dealt || m.OpeningPlies > 0 {
+		return m.OpeningPlies
+	}
+	return DefaultOpeningPlies
+}
+
 // generateOpening plays random lines until one is balanced. After many failures
 // it settles for a shorter line, so that it always ends.
 func generateOpening(g game.Game, plies int, random *rand.Rand, deal uint64) Opening {

@@ -10,7 +10,6 @@ import (
 
 	"chuhe/data/record"
 	"chuhe/game"
-	"chuhe/game/xiangqi"
 	"chuhe/internal/protocol"
 )
 
@@ -23,9 +22,6 @@ type pgnFile struct {
 // openPGN opens or creates a PGN file, and appends those of the match's earlier
 // games that it lacks, as it may after the match was killed.
 func (m *Match) openPGN(path string, earlier []*Played) (*pgnFile, error) {
-	if m.Game.Name() != xiangqi.Name {
-		return nil, fmt.Errorf("PGN cannot hold games of %s", m.Game.Name())
-	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return nil, err
@@ -63,21 +59,32 @@ func (f *pgnFile) catchUp(earlier []*Played) error {
 }
 
 func (m *Match) writePGN(w io.Writer, p *Played) error {
+	seats := record.PlayerTags(m.Game.Name())
 	g := record.Game{
 		Tags: []record.Tag{
 			{Name: "Event", Value: "Chuhe arena"},
 			{Name: "Date", Value: p.Date},
 			{Name: "Round", Value: fmt.Sprintf("%d.%d", p.Index/2+1, p.Index%2+1)},
-			{Name: "Red", Value: m.Players[p.PlayerAt(game.First)].Spec.Name},
-			{Name: "Black", Value: m.Players[p.PlayerAt(game.Second)].Spec.Name},
+			{Name: seats[game.First], Value: m.Players[p.PlayerAt(game.First)].Spec.Name},
+			{Name: seats[game.Second], Value: m.Players[p.PlayerAt(game.Second)].Spec.Name},
 			{Name: "Termination", Value: p.Reason},
 		},
 		Start: p.Opening.FEN, Moves: p.moves(), Result: p.Result, Comments: map[int]string{},
 	}
-	for i, ply := range p.Plies {
-		g.Comments[len(p.Opening.Moves)+i+1] = ply.comment()
+	g.SetGame(m.Game.Name())
+	state, err := g.First()
+	if err != nil {
+		return err
 	}
-	last := len(g.Moves)
+	last := 0
+	for i, move := range g.Moves {
+		if state.Mover() != game.Chance {
+			if last++; i >= len(p.Opening.Moves) {
+				g.Comments[last] = p.Plies[i-len(p.Opening.Moves)].comment()
+			}
+		}
+		state.Play(move)
+	}
 	g.Comments[last] = strings.TrimPrefix(g.Comments[last]+", "+p.Ending(), ", ")
 	return record.WritePGN(w, g, record.ICCS)
 }

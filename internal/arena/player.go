@@ -58,6 +58,8 @@ func Load(ctx context.Context, spec Spec, g game.Game) (*Player, error) {
 		err = p.loadEngine(ctx, g)
 	case spec.Network != "":
 		err = p.loadNetwork(g)
+	case spec.Baseline:
+		err = p.loadBaseline(g)
 	default:
 		p.About, p.fingerprint = "a random legal move", "random"
 		p.newAgent = func() (agent, error) { return new(randomAgent), nil }
@@ -74,8 +76,15 @@ func (p *Player) identity() string {
 	return p.fingerprint + " " + string(settings)
 }
 
+// A follower is the part of an agent that needs only its view of the game.
+type follower struct{ view game.State }
+
+func (f *follower) observe(m game.Move)         { f.view.Play(m) }
+func (*follower) prepare(context.Context) error { return nil }
+func (*follower) release(bool)                  {}
+
 type randomAgent struct {
-	view   game.State
+	follower
 	random *rand.Rand
 	moves  []game.Move
 }
@@ -84,10 +93,6 @@ func (a *randomAgent) begin(_ context.Context, view game.State, seed uint64) err
 	a.view, a.random = view, rand.New(rand.NewPCG(seed, 0))
 	return nil
 }
-
-func (a *randomAgent) observe(m game.Move)         { a.view.Play(m) }
-func (*randomAgent) prepare(context.Context) error { return nil }
-func (*randomAgent) release(bool)                  {}
 
 func (a *randomAgent) choose(context.Context, protocol.Limits) (choice, error) {
 	a.moves = a.view.AppendMoves(a.moves[:0])

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"chuhe/internal/protocol"
 )
 
 const (
@@ -120,12 +118,18 @@ func (p *process) endsSoon() bool {
 	}
 }
 
-// quit lets the engine end by itself, and then kills what is left.
-func (p *process) quit() {
-	_ = p.stdin.SetWriteDeadline(time.Now().Add(quitGrace))
-	_, _ = io.WriteString(p.stdin, protocol.Quit+"\n")
-	_ = p.stdin.Close()
-	p.endsSoon()
+// end kills the engine, if there is one. Unless that is to be at once, it first
+// sends the command to quit and lets the engine end by itself.
+func (p *process) end(atOnce bool, quit string) {
+	if p == nil {
+		return
+	}
+	if !atOnce {
+		_ = p.stdin.SetWriteDeadline(time.Now().Add(quitGrace))
+		_, _ = io.WriteString(p.stdin, quit+"\n")
+		_ = p.stdin.Close()
+		p.endsSoon()
+	}
 	p.kill()
 }
 

@@ -24,7 +24,7 @@ const (
 	maxHashMB  = 1 << 20
 )
 
-// A Spec describes a player. It is the random player unless it has an Engine or a Network.
+// A Spec describes a player. It is the random player unless it has an Engine or a Network, or is the Baseline.
 type Spec struct {
 	// Text is the spec as it was written, and Name what reports call the player.
 	Text string `json:"-"`
@@ -34,6 +34,8 @@ type Spec struct {
 	Engine string `json:"engine,omitempty"`
 	// Network is a network file or a run folder.
 	Network string `json:"-"`
+	// Baseline is the search on material, for the games with covered pieces.
+	Baseline bool `json:"baseline,omitempty"`
 	// Generation picks a generation of a run, in place of its champion.
 	Generation *int `json:"-"`
 
@@ -63,7 +65,7 @@ type Option struct {
 	Value string `json:"value"`
 }
 
-// ParseSpec reads "random", a network or "engine=COMMAND", followed by
+// ParseSpec reads "random", "baseline", a network or "engine=COMMAND", followed by
 // comma-separated settings. Double quotes protect a comma.
 func ParseSpec(text string) (Spec, error) {
 	s := Spec{Text: text, Name: text, Margin: DefaultMargin}
@@ -85,11 +87,11 @@ func (s *Spec) read(text string) error {
 	}
 	if command, ok := strings.CutPrefix(fields[0], "engine="); ok {
 		s.Engine = strings.TrimSpace(command)
-	} else if fields[0] != "random" {
+	} else if s.Baseline = fields[0] == "baseline"; !s.Baseline && fields[0] != "random" {
 		s.Network = unquote(fields[0])
 	}
 	if s.isRandom() && fields[0] != "random" {
-		return errors.New("a player starts with random, a network or engine=COMMAND")
+		return errors.New("a player starts with random, baseline, a network or engine=COMMAND")
 	}
 	for _, field := range fields[1:] {
 		key, value, ok := strings.Cut(field, "=")
@@ -101,7 +103,9 @@ func (s *Spec) read(text string) error {
 		}
 	}
 	if s.Nodes == 0 && s.Depth == 0 && !s.timed() {
-		s.Nodes = DefaultNodes
+		if s.Nodes = DefaultNodes; s.Baseline {
+			s.Nodes = defaultBaselineNodes
+		}
 	}
 	if s.Network != "" {
 		_, err = s.searchParams()
@@ -109,7 +113,7 @@ func (s *Spec) read(text string) error {
 	return err
 }
 
-func (s *Spec) isRandom() bool { return s.Engine == "" && s.Network == "" }
+func (s *Spec) isRandom() bool { return s.Engine == "" && s.Network == "" && !s.Baseline }
 func (s *Spec) timed() bool    { return s.MoveTime > 0 || s.Clock > 0 }
 
 func (s *Spec) set(key, value string) (err error) {
@@ -139,8 +143,10 @@ func (s *Spec) set(key, value string) (err error) {
 // setOwn applies a setting that only one kind of player has.
 func (s *Spec) setOwn(key, value string) error {
 	switch {
-	case s.Engine != "":
+	case s.Engine != "", s.Baseline && key == "depth":
 		return s.setEngine(key, value)
+	case s.Baseline:
+		return errors.New("the baseline has no such setting")
 	case s.Network == "":
 		return errors.New("the random player has no such setting")
 	case key == "gen":

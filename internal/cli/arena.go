@@ -37,7 +37,7 @@ type arenaCommand struct {
 	JSON    bool     `name:"json" help:"Print the report as JSON."`
 
 	Openings     string `group:"Openings:" placeholder:"FILE" help:"FENs, move lists or game records (default: generated)."`
-	OpeningPlies int    `group:"Openings:" placeholder:"N" help:"Plies to generate (default: 6), or the most to take from the file."`
+	OpeningPlies int    `group:"Openings:" placeholder:"N" help:"Plies to generate (default: 6, or none where pieces are dealt), or the most to take from the file."`
 	Shuffle      bool   `group:"Openings:" help:"Play the file's openings in an order decided by the seed."`
 
 	SPRT       []float64 `group:"Stopping early:" name:"sprt" placeholder:"ELO0,ELO1" help:"Stop once the first player's lead is shown to be one of these. Write --sprt=-5,0 for a negative one."`
@@ -56,18 +56,19 @@ type arenaCommand struct {
 func (*arenaCommand) Help() string {
 	return `Each opening is played with both colours. Results are the first player's.
 
-A player is random, a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
+A player is random, baseline (a search on material, for banqi and jieqi), a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
 
     nodes=800  movetime=100ms  clock=10s+100ms   limits (default: nodes=800)
     name=NAME  threads=N  hash=MB  margin=200ms  any player
     gen=12  exploration=1.2                      networks: a generation, a setting of the search
     option.NAME=VALUE  depth=N  timeout=10s      engines
-    protocol=uci|uci10|ucci                      engines, which are otherwise asked
+    protocol=uci|uci10|ucci|mgtp                 engines, which are otherwise asked
 
 Examples:
 
     chuhe arena --dir runs/xiangqi
     chuhe arena runs/xiangqi random --games 100
+    chuhe arena runs/banqi,movetime=20ms baseline,movetime=20ms
     chuhe arena runs/a,nodes=800 engine=fairy-stockfish,nodes=1000 --pgn games.pgn
     chuhe arena runs/a,movetime=20ms runs/a,gen=12,movetime=20ms --sprt 0,20 --resume match.jsonl`
 }
