@@ -113,7 +113,8 @@ func (f folderFlags) open(env *environment) (dir *rundir.Dir, next configs.Confi
 	if created {
 		return dir, dir.Config, nil
 	}
-	if next, err = f.apply(dir.Config); err != nil {
+	// Another game is refused by its name, and not for the stored rules that it lacks.
+	if next, err = f.apply(dir.Config); err != nil && next.Game == dir.Config.Game {
 		return nil, next, err
 	}
 	next.Seed = cmp.Or(f.seed, next.Seed)
