@@ -41,8 +41,8 @@ func (w *Writer) Append(games []*Game) error {
 	for len(games) > 0 {
 		n := 0
 		for plies := 0; n < len(games) && plies < blockPlies; n++ {
-			if len(games[n].Plies) > MaxPlies || len(games[n].Start) > maxStartBytes {
-				return fmt.Errorf("a game of %d plies from %.40q is too long to store", len(games[n].Plies), games[n].Start)
+			if err := games[n].checkLength(); err != nil {
+				return err
 			}
 			plies += len(games[n].Plies) + 1
 		}
@@ -54,11 +54,24 @@ func (w *Writer) Append(games []*Game) error {
 	return nil
 }
 
+func (g *Game) checkLength() error {
+	if len(g.Plies) > MaxPlies || len(g.Start) > maxStartBytes {
+		return fmt.Errorf("a game of %d plies from %.40q is too long to store", len(g.Plies), g.Start)
+	}
+	return nil
+}
+
+// makeRoom begins a shard unless the current one can take a block.
+func (w *Writer) makeRoom() error {
+	if w.file != nil && w.totals.Bytes < shardBytes {
+		return nil
+	}
+	return w.beginShard()
+}
+
 func (w *Writer) appendBlock(games []*Game) error {
-	if w.file == nil || w.totals.Bytes >= shardBytes {
-		if err := w.beginShard(); err != nil {
-			return err
-		}
+	if err := w.makeRoom(); err != nil {
+		return err
 	}
 	block := appendGames(make([]byte, blockHeaderBytes), games)
 	binary.LittleEndian.PutUint32(block, uint32(len(block)-blockHeaderBytes))

@@ -17,18 +17,25 @@ import (
 const temporarySuffix = ".tmp"
 
 // Write replaces the file at path with data.
-func Write(path string, data []byte) error {
-	return WriteFunc(path, func(w io.Writer) error {
+func Write(path string, data []byte) error { return replace(path, 0o666, contents(data)) }
+
+// WritePrivate is Write for a file that only its owner may read.
+func WritePrivate(path string, data []byte) error { return replace(path, 0o600, contents(data)) }
+
+func contents(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // WriteFunc replaces the file at path with what write produces. If anything
 // fails, the old file stays and nothing else is left behind.
-func WriteFunc(path string, write func(io.Writer) error) error {
+func WriteFunc(path string, write func(io.Writer) error) error { return replace(path, 0o666, write) }
+
+func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	temporary := fmt.Sprintf("%s.%08x%s", path, rand.Uint32(), temporarySuffix)
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return writeError(path, err)
 	}

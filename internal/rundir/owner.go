@@ -51,6 +51,7 @@ func (o *Owner) Close() { _ = o.lock.Close() }
 func (o *Owner) recover() error {
 	atomicfile.RemoveLeftovers(o.Path, "*.safetensors")
 	atomicfile.RemoveLeftovers(o.Path, stateFile)
+	atomicfile.RemoveLeftovers(o.Path, ledgerFile)
 	atomicfile.RemoveLeftovers(o.file(netsFolder), "*")
 	champion, err := o.Champion()
 	if err != nil {

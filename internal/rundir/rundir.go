@@ -28,6 +28,8 @@ const (
 	teachersFile   = "teachers.jsonl"
 	ownerLockFile  = "owner.lock"
 	createLockFile = "create.lock"
+	ledgerFile     = "workers.json"
+	clusterFolder  = "cluster"
 	netsFolder     = "nets"
 	gamesFolder    = "games"
 
@@ -109,6 +111,9 @@ func (d *Dir) CandidatePath() string { return d.file(candidateFile) }
 
 // CheckpointPath returns the path of the trainer's state.
 func (d *Dir) CheckpointPath() string { return d.file(checkpointFile) }
+
+// ClusterPath returns the folder for a learner's secrets and its server's files.
+func (d *Dir) ClusterPath() string { return d.file(clusterFolder) }
 
 func (d *Dir) writeState(s State) error {
 	text, err := json.MarshalIndent(s, "", "  ")
