@@ -21,6 +21,7 @@ type Config struct {
 	Train    Train       `toml:"train"`
 	Gate     Gate        `toml:"gate"`
 	Storage  Storage     `toml:"storage"`
+	Cluster  Cluster     `toml:"cluster"`
 }
 
 // SelfPlay says how training games are played.
@@ -68,6 +69,11 @@ type Gate struct {
 type Storage struct {
 	KeepAllNetworks bool  `toml:"keep_all_networks"`
 	MaxGamesMB      int64 `toml:"max_games_mb" range:"0,1000000000"`
+}
+
+// Cluster says what a run asks of workers on other machines.
+type Cluster struct {
+	RemoteGate bool `toml:"remote_gate"`
 }
 
 // NewGame returns the configured game under the configured rules.

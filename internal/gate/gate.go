@@ -74,11 +74,19 @@ func (t *Trial) Deal() (pair [2]selfplay.Setup, ok bool) {
 	}
 	deal := gateStream + uint64(t.Candidate.Generation)<<24 + uint64(t.dealt)<<2
 	t.dealt++
+	return Pair(t.setup, deal), true
+}
+
+// Setup returns what the trial's games have in common. Record also takes pairs that were made from it elsewhere.
+func (t *Trial) Setup() selfplay.Setup { return t.setup }
+
+// Pair returns the two games of one opening. They use the random streams from deal to deal+2.
+func Pair(setup selfplay.Setup, deal uint64) (pair [2]selfplay.Setup) {
 	for seat := range game.Seat(2) {
-		pair[seat] = t.setup
+		pair[seat] = setup
 		pair[seat].ChallengerSeat, pair[seat].Deal, pair[seat].Stream = seat, deal, deal+1+uint64(seat)
 	}
-	return pair, true
+	return pair
 }
 
 // Record counts the games of a pair, in the order dealt. The one call that decides the trial returns its verdict.

@@ -71,6 +71,19 @@ func (r *recorder) flush() error {
 	return r.err
 }
 
+// store returns once all of the games are on the disk. See [data.Writer.AppendWhole].
+func (r *recorder) store(games []*data.Game, promise func(data.Mark) error) error {
+	r.writerMu.Lock()
+	defer r.writerMu.Unlock()
+	if err := r.writer.AppendWhole(games, promise); err != nil {
+		return err
+	}
+	for _, g := range games {
+		r.add(g)
+	}
+	return nil
+}
+
 func (r *recorder) close() error {
 	close(r.stop)
 	r.stopped.Wait()

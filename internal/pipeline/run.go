@@ -30,6 +30,8 @@ type loop struct {
 	before  data.Totals
 	backlog *backlog
 	finish  context.CancelFunc
+	// news wakes a pool when its orders change. It is nil without one.
+	news chan struct{}
 
 	mu       sync.Mutex
 	champion *nn.Network
@@ -43,27 +45,38 @@ type loop struct {
 
 // Run plays, trains and gates until ctx ends or the budget is spent. With one
 // thread, the same seed and budget give the same run.
-func Run(ctx context.Context, owner *rundir.Owner, budget Budget, options Options) (err error) {
+func Run(ctx context.Context, owner *rundir.Owner, budget Budget, options Options) error {
+	return RunPooled(ctx, owner, budget, options, nil)
+}
+
+// RunPooled is Run with the help of a pool, unless that is nil.
+func RunPooled(ctx context.Context, owner *rundir.Owner, budget Budget, options Options, pool Pool) error {
 	l := &loop{
 		keeper: keeper{owner: owner, clock: startClock(owner.Dir), observer: options.Observer, judgements: make(chan judgement, 4)},
 		config: owner.Config, budget: budget, generation: owner.State.Generation,
 	}
 	ctx, l.finish = context.WithCancel(ctx)
 	defer l.finish()
-	if err := l.resume(ctx, options); err != nil {
+	shares := options.trainingShares()
+	if pool != nil {
+		// Others do the playing, so every thread may train.
+		shares, l.news = options.Threads, make(chan struct{}, 1)
+	}
+	if err := l.resume(ctx, options, shares); err != nil {
 		return err
 	}
 	defer l.backlog.stop()
 	l.recorder = newRecorder(owner.Dir)
 	kept := make(chan error)
 	go func() { kept <- l.keep(l.finish) }()
-	err = options.work(ctx, l.status, l.work)
+	dismiss := l.serve(ctx, pool)
+	err := cmp.Or(options.work(ctx, l.status, l.work), dismiss())
 	close(l.judgements)
 	return cmp.Or(err, <-kept, l.recorder.close())
 }
 
 // resume brings back the champion, the learner and its window.
-func (l *loop) resume(ctx context.Context, options Options) (err error) {
+func (l *loop) resume(ctx context.Context, options Options, shares int) (err error) {
 	if l.rules, err = l.config.NewGame(); err != nil {
 		return err
 	}
@@ -81,7 +94,7 @@ func (l *loop) resume(ctx context.Context, options Options) (err error) {
 	// Shards may have been lost or deleted by hand.
 	learned := min(checkpoint.Positions, archive.Totals.Positions)
 	checkpoint.Positions, l.candidateAt = learned, min(l.owner.State.CandidateAt, archive.Totals.Positions)
-	if l.learner, err = train.NewLearner(l.config, l.rules, checkpoint, options.trainingShares()); err != nil {
+	if l.learner, err = train.NewLearner(l.config, l.rules, checkpoint, shares); err != nil {
 		return err
 	}
 	l.before, l.streams = archive.Totals, uint64(archive.Totals.Games)
@@ -132,7 +145,14 @@ func (l *loop) nextGame() selfplay.Setup {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.streams++
-	return selfplay.Setup{Champion: l.champion, Seed: uint64(l.config.Seed), Stream: l.streams, Deal: l.streams}
+	setup := l.selfPlaySetup()
+	setup.Stream, setup.Deal = l.streams, l.streams
+	return setup
+}
+
+// selfPlaySetup returns what self-play games now have in common, here and in a pool. It is called with the lock held.
+func (l *loop) selfPlaySetup() selfplay.Setup {
+	return selfplay.Setup{Champion: l.champion, Seed: uint64(l.config.Seed)}
 }
 
 func (l *loop) play(ctx context.Context, table *selfplay.Table, setup selfplay.Setup) (*data.Game, error) {
@@ -143,10 +163,15 @@ func (l *loop) play(ctx context.Context, table *selfplay.Table, setup selfplay.S
 	if err := l.recorder.record(g); err != nil {
 		return nil, err
 	}
+	return g, l.learn(g)
+}
+
+// learn takes in a game that has been recorded.
+func (l *loop) learn(g *data.Game) error {
 	if l.budget.Positions > 0 && l.recorder.status().Positions >= l.budget.Positions {
 		l.finish()
 	}
-	return g, l.learner.Learn(g)
+	return l.learner.Learn(g)
 }
 
 // currentTrial returns the trial under way, if any, after beginning one that is due.
@@ -164,6 +189,7 @@ func (l *loop) currentTrial() (*gate.Trial, error) {
 	l.candidateAt = positions
 	if l.config.Gate.Enabled {
 		l.trial = gate.NewTrial(l.config, candidate, l.champion, positions)
+		l.announce()
 	} else {
 		l.conclude(candidate, gate.Verdict{Promoted: true})
 	}
@@ -178,6 +204,7 @@ func (l *loop) conclude(candidate *nn.Network, verdict gate.Verdict) {
 	if verdict.Promoted {
 		l.champion = candidate
 	}
+	l.announce()
 	progress := l.learner.Progress()
 	m := newMetric(verdict, progress, l.clock)
 	m.LearningRate = l.learner.Rate(progress)
