@@ -74,11 +74,14 @@ func (p *stageProgress) Judged(m rundir.Metric) {
 	p.verdict = &m
 }
 
-func (p *stageProgress) Warn(err error) {
+func (p *stageProgress) Warn(err error) { p.say("Warning: " + err.Error()) }
+
+// say writes a line that stays.
+func (p *stageProgress) say(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clear()
-	p.env.logf("Warning: %v", err)
+	p.env.logf("%s", line)
 }
 
 func (p *stageProgress) clear() {

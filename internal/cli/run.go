@@ -26,6 +26,8 @@ type runCommand struct {
 	Seed        int64          `placeholder:"S" help:"A new run's seed (default: a random one)."`
 	Init        string         `placeholder:"NET" help:"Begin a new run from this network, not from random weights."`
 	Profile     string         `placeholder:"FILE" help:"Write a CPU profile, for go tool pprof."`
+	Listen      string         `placeholder:"HOST:PORT" help:"Let other machines play for this run. A nats:// or tls:// URL names a NATS server of your own."`
+	fingerprintFlag
 }
 
 func (*runCommand) Help() string {
@@ -35,7 +37,8 @@ Examples:
 
     chuhe run --time 3m
     chuhe run --dir runs/night --config long --time 8h
-    chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7`
+    chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7
+    chuhe run --listen 0.0.0.0:4222`
 }
 
 func (c *runCommand) budget() (budget pipeline.Budget, limit time.Duration, err error) {
@@ -58,6 +61,10 @@ func (c *runCommand) Run(env *environment) error {
 		return err
 	}
 	threads, err := threadCount(c.Threads)
+	if err != nil {
+		return err
+	}
+	address, err := c.address("--listen", c.Listen)
 	if err != nil {
 		return err
 	}
@@ -89,7 +96,12 @@ func (c *runCommand) Run(env *environment) error {
 		}
 		return text, max(shareOf(p.elapsed(), limit), shareOf(s.Generations, budget.Generations), shareOf(s.Positions, budget.Positions))
 	})
-	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.Run(ctx, owner, budget, o) }); err != nil {
+	pool, closePool, err := listen(owner, address, progress)
+	if err != nil {
+		return err
+	}
+	defer closePool()
+	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.RunPooled(ctx, owner, budget, o, pool) }); err != nil {
 		return err
 	}
 	printRunSummary(env, owner.Dir, progress)

@@ -13,33 +13,40 @@ import (
 )
 
 func init() {
-	commands = append(commands, entry{"selfplay", "Add self-play games to a run folder.", func() command { return new(selfplayCommand) }})
+	commands = append(commands, entry{"selfplay", "Add self-play games to a run, here or on another machine.", func() command { return new(selfplayCommand) }})
 }
 
 type selfplayCommand struct {
 	folderFlags
-	Games   int64  `required:"" placeholder:"N" help:"Games to play."`
+	Games   int64  `placeholder:"N" help:"Games to play. With --join, the default is no end."`
 	Net     string `placeholder:"NET" help:"The network that plays (default: the folder's champion, followed as it changes)."`
 	Threads int    `placeholder:"N" help:"Threads (default: one a core)."`
 	Seed    int64  `placeholder:"S" help:"Decides these games, and a new folder's first weights (default: a random one)."`
+	joinFlags
 }
 
 func (*selfplayCommand) Help() string {
 	return `The folder is created if need be. Any number of these may run at once, beside one train or arena. In a folder that exists, --set holds for these games alone.
 
+With --join, the games are for a run --listen, which sends the settings and networks. CHUHE_TOKEN must hold its secret.
+
 Examples:
 
     chuhe selfplay --dir runs/a --games 1000
-    chuhe selfplay --dir runs/b --net runs/a --games 5000 --set selfplay.simulations=128`
+    chuhe selfplay --dir runs/b --net runs/a --games 5000 --set selfplay.simulations=128
+    chuhe selfplay --join 127.0.0.1:4222`
 }
 
 func (c *selfplayCommand) Run(env *environment) (err error) {
-	if c.Games <= 0 {
-		return usagef("--games must be above zero")
+	if c.Games < 0 || c.Games == 0 && c.Join == "" {
+		return usagef("--games must be given, and above zero")
 	}
 	threads, err := threadCount(c.Threads)
 	if err != nil {
 		return err
+	}
+	if c.joinFlags != (joinFlags{}) {
+		return c.join(env, threads)
 	}
 	var network *nn.Network
 	if c.Net != "" {

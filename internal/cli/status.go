@@ -46,6 +46,7 @@ type statusReport struct {
 	TaughtBy    []string `json:"taught_by,omitempty"`
 	Verified    bool     `json:"verified"`
 	Problems    []string `json:"problems,omitempty"`
+	poolReport
 }
 
 func (c *statusCommand) Run(env *environment) error {
@@ -53,6 +54,8 @@ func (c *statusCommand) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
+	// The ledger is read first, so that in a live folder it counts no game that the archive lacks.
+	ledger, ledgerErr := dir.Ledger()
 	archive, err := dir.Archive()
 	if err != nil {
 		return err
@@ -72,6 +75,11 @@ func (c *statusCommand) Run(env *environment) error {
 		CPUSeconds: s.CPUSeconds, WallSeconds: s.WallSeconds, FromScratch: len(teachers) == 0, TaughtBy: teachers,
 	}
 	problems := archive.Skipped
+	if ledgerErr != nil {
+		problems = append(problems, ledgerErr)
+	} else {
+		report.poolReport = newPoolReport(ledger)
+	}
 	if c.Verify {
 		problems = append(problems, pipeline.Verify(env.ctx, dir, archive)...)
 		report.Verified = len(problems) == 0 && env.ctx.Err() == nil
@@ -107,6 +115,7 @@ func (r statusReport) print(env *environment, dir *rundir.Dir) {
 	} else {
 		env.printf("Origin      not from scratch: also taught by %s\n", strings.Join(r.TaughtBy, "; "))
 	}
+	r.printWorkers(env)
 	if r.Verified {
 		env.printf("Verified    every network, the checkpoint and every game\n")
 	}
