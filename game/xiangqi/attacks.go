@@ -46,7 +46,7 @@ func (a *attackMap) fill(b *board, side game.Seat) {
 	*a = attackMap{}
 	a.fillSliders(b, side)
 	own, open, cells := sideBit(side), &canEnter[side&1], &b.cells
-	for slot := firstSlot[Horse]; slot < firstSlot[Elephant]; slot++ {
+	for slot := firstHorse; slot < firstElephant; slot++ {
 		from := b.squareOf(own | slot)
 		if from == noSquare {
 			continue
@@ -61,7 +61,7 @@ func (a *attackMap) fill(b *board, side game.Seat) {
 		}
 		a.mobility[slot] = moves
 	}
-	for slot := firstSlot[Elephant]; slot < firstSlot[Advisor]; slot++ {
+	for slot := firstElephant; slot < firstAdvisor; slot++ {
 		from := b.squareOf(own | slot)
 		targets := &stepsOf(side, Elephant)[from]
 		for i := range targets.count {
@@ -69,7 +69,7 @@ func (a *attackMap) fill(b *board, side game.Seat) {
 			a.steppers[to] += attackers(isEmpty[cells[eye(from, to)]]) * one(Elephant)
 		}
 	}
-	for slot := firstSlot[Advisor]; slot < slots; slot++ {
+	for slot := firstAdvisor; slot < slots; slot++ {
 		targets := &stepsOf(side, slot.kind())[b.squareOf(own|slot)]
 		for i := range targets.count {
 			a.steppers[targets.to[i&3]] += one(slot.kind())
@@ -79,7 +79,7 @@ func (a *attackMap) fill(b *board, side game.Seat) {
 
 func (a *attackMap) fillSliders(b *board, side game.Seat) {
 	isEnemy, cells := &isPieceOf[side.Other()&1], &b.cells
-	for slot := range firstSlot[Horse] {
+	for slot := range firstHorse {
 		from := b.squareOf(sideBit(side) | slot)
 		if from == noSquare {
 			continue
@@ -88,7 +88,7 @@ func (a *attackMap) fillSliders(b *board, side game.Seat) {
 		file, rank := from&15, from>>4
 		x, y := file+1, rank+1
 		moves := uint8(e.first + w.first + n.first + s.first - 4)
-		if slot < firstSlot[Cannon] {
+		if slot < firstCannon {
 			a.byRank[rank] += span(x-w.first, x) | span(x+1, x+e.first+1)
 			a.byFile[file] += span(y-s.first, y) | span(y+1, y+n.first+1)
 			moves += isEnemy[cells[from+e.first]] + isEnemy[cells[from-w.first]] +
@@ -142,15 +142,4 @@ func (c *checkMap) fill(b *board, side game.Seat) {
 		c.from[king+horseOrigins[d][0]] |= horse
 		c.from[king+horseOrigins[d][1]] |= horse
 	}
-}
-
-// gives returns 1 if a legal move checks, and otherwise 0.
-func (c *checkMap) gives(b *board, mover cell, from, to Square) uint16 {
-	if c.tricky>>(mover&63)&1 == 0 {
-		return uint16(c.from[to] >> (mover.kind() & 7) & 1)
-	}
-	if b.checksAfter(from, to, mover.side().Other()) {
-		return 1
-	}
-	return 0
 }

@@ -44,6 +44,11 @@ func (b *board) put(c cell, sq Square) {
 	b.toggle(sq)
 }
 
+func (b *board) lift(sq Square) {
+	b.cells[sq] = empty
+	b.toggle(sq)
+}
+
 // move carries a piece to a square and returns what stood there.
 func (b *board) move(from, to Square) (captured cell) {
 	mover, captured := b.cells[from], b.cells[to]

@@ -21,7 +21,7 @@ func (b *board) chasedBy(m game.Move, candidates slotSet) (chased slotSet) {
 			continue
 		}
 		// Kings and pawns may chase freely.
-		for attacker := sideBit(side); attacker < sideBit(side)|firstSlot[Pawn]; attacker++ {
+		for attacker := sideBit(side); attacker < sideBit(side)|firstPawn; attacker++ {
 			if b.startsThreat(m, attacker, victim) {
 				chased |= 1 << slot
 				break

@@ -78,5 +78,6 @@ func FuzzParseFEN(f *testing.F) {
 			p.Play(m)
 		}
 		checkMoves(t, p, p.AppendMoves(nil))
+		checkEncoder(t, new(encoder), p, p.AppendMoves(nil))
 	})
 }

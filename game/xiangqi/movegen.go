@@ -110,7 +110,7 @@ func (p *Position) hasMove() bool {
 func (b *board) sliderMoves(list *moveList, side game.Seat) int {
 	own, isEnemy := sideBit(side), &isPieceOf[side.Other()&1]
 	var n uint8
-	for slot := range firstSlot[Horse] {
+	for slot := range firstHorse {
 		from := b.squareOf(own | slot)
 		if from == noSquare {
 			continue
@@ -123,7 +123,7 @@ func (b *board) sliderMoves(list *moveList, side game.Seat) int {
 			n += isEnemy[b.cells[target]]
 		}
 		e, w, up, down := b.eastRay(from), b.westRay(from), b.northRay(from), b.southRay(from)
-		if slot < firstSlot[Cannon] {
+		if slot < firstCannon {
 			slide(&along[0], e.first-1, from+e.first)
 			slide(&along[1], w.first-1, from-w.first)
 			slide(&along[2], up.first-1, from+up.first<<4)
@@ -149,7 +149,7 @@ func (b *board) stepperMoves(list *moveList, count int, side game.Seat) int {
 		list[n&127] = NewMove(from, to)
 		n += open[cells[to]] & unblocked
 	}
-	for slot := firstSlot[Horse]; slot < firstSlot[Elephant]; slot++ {
+	for slot := firstHorse; slot < firstElephant; slot++ {
 		if from := b.squareOf(own | slot); from != noSquare {
 			for d := range straight {
 				unblocked := isEmpty[cells[from+straight[d]]]
@@ -158,7 +158,7 @@ func (b *board) stepperMoves(list *moveList, count int, side game.Seat) int {
 			}
 		}
 	}
-	for slot := firstSlot[Elephant]; slot < firstSlot[Advisor]; slot++ {
+	for slot := firstElephant; slot < firstAdvisor; slot++ {
 		from := b.squareOf(own | slot)
 		targets := &stepsOf(side, Elephant)[from]
 		for i := range targets.count {
@@ -166,7 +166,7 @@ func (b *board) stepperMoves(list *moveList, count int, side game.Seat) int {
 			add(from, to, isEmpty[cells[eye(from, to)]])
 		}
 	}
-	for slot := firstSlot[Advisor]; slot < kingSlot; slot++ {
+	for slot := firstAdvisor; slot < kingSlot; slot++ {
 		from := b.squareOf(own | slot)
 		targets := &stepsOf(side, slot.kind())[from]
 		for i := range targets.count {

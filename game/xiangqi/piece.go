@@ -46,8 +46,16 @@ const (
 	kingSlot = 15
 )
 
-// firstSlot says where each kind's slots begin; they end where the next kind's begin.
-var firstSlot = [kinds + 1]cell{0, 2, 4, 6, 8, 10, kingSlot, slots}
+// Where each kind's slots begin; they end where the next kind's begin.
+const (
+	firstCannon cell = 2 * (iota + 1)
+	firstHorse
+	firstElephant
+	firstAdvisor
+	firstPawn
+)
+
+var firstSlot = [kinds + 1]cell{0, firstCannon, firstHorse, firstElephant, firstAdvisor, firstPawn, kingSlot, slots}
 
 var slotKind = [slots]Kind{
 	Rook, Rook, Cannon, Cannon, Horse, Horse, Elephant, Elephant, Advisor, Advisor,
