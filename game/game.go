@@ -83,6 +83,14 @@ type State interface {
 	ParseMove(text string) (Move, error)
 }
 
+// A CheckingState is the state of a game with checks, no chance, and seats that
+// alternate. Search follows its checks to find forced wins.
+type CheckingState interface {
+	State
+	// ChecksFirst reorders the legal moves so that those that check come first, and counts those.
+	ChecksFirst(moves []Move) int
+}
+
 // A ChanceState is the state of a game with chance. It never holds the deal, so
 // a search cannot see it.
 type ChanceState interface {

@@ -38,6 +38,7 @@ func (t *Tree) compact(minVisits int32, stop func() bool) bool {
 	}
 	t.store, t.spare = to, from
 	t.root, t.moved = 0, false
+	t.twins.forget()
 	return true
 }
 

@@ -69,6 +69,7 @@ func rolls(odds []float32, next ...*turn) *turn {
 type toyState struct {
 	game.ChanceState // the methods that search never calls
 	path             []*turn
+	keys             uint64
 }
 
 func toy(root *turn) *toyState { return &toyState{path: []*turn{root}} }
@@ -77,10 +78,15 @@ func (s *toyState) now() *turn               { return s.path[len(s.path)-1] }
 func (s *toyState) Mover() game.Seat         { return s.now().mover }
 func (s *toyState) Play(m game.Move)         { s.path = append(s.path, s.now().next[m]) }
 func (s *toyState) Undo()                    { s.path = s.path[:len(s.path)-1] }
-func (s *toyState) Key() uint64              { return uint64(len(s.path)) }
 func (s *toyState) Odds(m game.Move) float32 { return s.now().odds[m] }
 func (s *toyState) Judge(int) game.Verdict   { return game.Verdict{Result: s.now().result} }
 func (s *toyState) CopyFrom(src game.State)  { s.path = append(s.path[:0], src.(*toyState).path...) }
+
+// Key differs from call to call, so that no two nodes are twins.
+func (s *toyState) Key() uint64 {
+	s.keys++
+	return s.keys << 40
+}
 
 func (s *toyState) Clone() game.State {
 	clone := new(toyState)

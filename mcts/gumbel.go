@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"chuhe/game"
 	"chuhe/internal/fastmath"
@@ -50,6 +51,9 @@ type gumbelScratch struct {
 func (t *Tree) Improve(g Gumbel, evaluator Evaluator, random *rand.Rand) Improvement {
 	t.prepareRoot(evaluator, nil, never)
 	w := t.walkers[0]
+	if w.path = append(w.path[:0], step{t.rootNode(), t.rootView}); !t.rootNode().load().settled() {
+		w.searchMate(int32(g.Simulations))
+	}
 	candidates := t.sampleCandidates(g, random)
 	spent := 0
 	for rounds := bits.Len(uint(len(candidates) - 1)); rounds > 0 && !t.rootNode().load().settled(); rounds-- {
@@ -70,8 +74,12 @@ func (t *Tree) Improve(g Gumbel, evaluator Evaluator, random *rand.Rand) Improve
 	improvement := t.improvedPolicy(g)
 	improvement.Move, improvement.Simulations = candidates[0].move, spent
 	if chosen := t.rootChild(improvement.Move); t.rootNode().load().settled() || chosen != nil && chosen.load().proof() == lost {
-		best := t.Lines(1)[0]
-		improvement.Move = best.Moves[0]
+		improvement.Move = t.bestMove()
+	}
+	if chosen := t.rootChild(improvement.Move); chosen != nil && chosen.load().proof() == won {
+		// Beside a win in sight, no value is high enough.
+		clear(improvement.Policy)
+		improvement.Policy[slices.Index(improvement.Moves, improvement.Move)] = 1
 	}
 	return improvement
 }
@@ -137,15 +145,7 @@ func (t *Tree) rootChild(m game.Move) *node {
 // visit runs one simulation that begins with m.
 func (t *Tree) visit(w *walker, m game.Move) {
 	for {
-		root, child := t.rootNode(), t.rootChild(m)
-		if s := root.load(); child == nil {
-			i := s.tried()
-			for t.edgeAt(root, i).move() != m {
-				i++
-			}
-			child, _ = t.try(root, s, i)
-		}
-		if child != nil && w.simulate(child) == done {
+		if child := t.childFor(t.rootNode(), m); child != nil && w.simulate(child) == done {
 			return
 		}
 		t.makeRoom(never)
@@ -171,7 +171,7 @@ func (t *Tree) improvedPolicy(g Gumbel) Improvement {
 		triedPrior += child.edge.prior()
 		triedValue += child.edge.prior() * child.value()
 	}
-	untriedValue := (ownScore + visits*triedValue/triedPrior) / float32(root.visits)
+	untriedValue := (ownScore + visits*triedValue/triedPrior) / float32(max(root.visits, 1))
 
 	scale := t.valueScale(g)
 	for i := range count {

@@ -21,17 +21,27 @@ type Line struct {
 func (t *Tree) Lines(n int) []Line {
 	root := t.rootNode()
 	children := slices.Clone(t.children(root))
-	slices.SortStableFunc(children, func(a, b uint32) int { return t.compare(b, a) })
+	slices.SortStableFunc(children, func(a, b uint32) int { return t.compare(root, b, a) })
 	var lines []Line
 	for _, index := range children[:min(n, len(children))] {
 		lines = append(lines, t.lineFrom(&t.store.nodes[index]))
 	}
 	// An untried move is better than none, or than a proven loss.
-	if s := root.load(); s.tried() < s.count() && (len(lines) == 0 || lines[0].Mate < 0) {
+	if s := root.load(); s.tried() < s.count() && (len(lines) == 0 || lines[0].Mate < 0 && !s.settled()) {
 		untried := Line{Moves: []game.Move{t.edgeAt(root, s.tried()).move()}, Value: t.rootValue(), Draw: root.drawShare()}
 		lines = slices.Insert(lines, 0, untried)
 	}
 	return lines[:min(n, len(lines))]
+}
+
+// bestMove is the first move of the best line. It allocates nothing.
+func (t *Tree) bestMove() game.Move {
+	root := t.rootNode()
+	best := t.bestChild(root)
+	if s := root.load(); s.tried() < s.count() && !s.settled() && best.load().proof() == lost {
+		return t.edgeAt(root, s.tried()).move()
+	}
+	return best.edge.move()
 }
 
 // rootValue is the root's worth to its mover.
@@ -49,18 +59,28 @@ func (t *Tree) lineFrom(n *node) Line {
 	}
 	for {
 		line.Moves = append(line.Moves, n.edge.move())
-		children := t.children(n)
-		if len(children) == 0 {
+		if n.load().tried() == 0 {
 			return line
 		}
-		n = &t.store.nodes[slices.MaxFunc(children, t.compare)]
+		n = t.bestChild(n)
 	}
 }
 
-// compare orders two siblings by how good they are to play: quick wins, then
+func (t *Tree) bestChild(n *node) *node {
+	return &t.store.nodes[slices.MaxFunc(t.children(n), func(a, b uint32) int { return t.compare(n, a, b) })]
+}
+
+// compare orders two children by how good they are to play: quick wins, then
 // the most visited, then slow losses.
-func (t *Tree) compare(i, j uint32) int {
+func (t *Tree) compare(parent *node, i, j uint32) int {
 	a, b := &t.store.nodes[i], &t.store.nodes[j]
+	if aProven, bProven := a.load().proof() != 0, b.load().proof() != 0; parent.load().proof() != 0 && aProven != bProven {
+		// Of a loss that a mateFinder proved, only the longest resistance is marked.
+		if aProven {
+			return 1
+		}
+		return -1
+	}
 	return cmp.Or(cmp.Compare(mateRank(a.load()), mateRank(b.load())),
 		cmp.Compare(a.visits, b.visits), cmp.Compare(a.value(), b.value()))
 }

@@ -89,6 +89,7 @@ const (
 
 	distanceShift = 23
 	maxDistance   = 1<<9 - 1
+	proofBits     = outcome | maxDistance<<distanceShift
 )
 
 func expandedStatus(edges int, mover game.Seat) status { return status(edges)<<8 | status(mover)<<16 }

@@ -15,7 +15,6 @@ func (w *walker) prove() {
 		if w.path[i+1].view != w.path[i].view && proof != drawn {
 			proof ^= won ^ lost
 		}
-		const proofBits = outcome | maxDistance<<distanceShift
 		if !t.swap(n, s, s&^proofBits|proof|status(min(distance, maxDistance))<<distanceShift) {
 			return
 		}

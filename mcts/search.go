@@ -33,6 +33,9 @@ type Result struct {
 // maxVisits keeps a node's count and score inside their integers.
 const maxVisits = math.MaxInt32 - 1<<20
 
+// maxShortening bounds, in simulations, the effort to find a quicker mate than a proven one.
+const maxShortening = 100_000
+
 // clockEvery is how many simulations pass between looks at the clock and the context.
 const clockEvery = 16
 
@@ -53,6 +56,9 @@ func (t *Tree) Search(ctx context.Context, limits Limits, evaluators ...Evaluato
 	s.budget = min(s.budget, maxVisits-int64(t.rootNode().visits))
 	for s.run(evaluators) == full && !s.expired() && t.makeRoom(s.expired) {
 		s.full.Store(false)
+	}
+	if left := s.budget - s.started.Load(); left > 0 && t.rootNode().load().settled() {
+		t.walkers[0].shortenMate(mateEffort(min(left, maxShortening)))
 	}
 	line := t.Lines(1)[0]
 	return Result{Line: line, Move: line.Moves[0], Simulations: int(s.started.Load())}
@@ -76,9 +82,9 @@ func (s *search) run(evaluators []Evaluator) progress {
 	t := s.tree
 	t.shared = len(evaluators) > 1
 	var helpers sync.WaitGroup
-	own := t.walker(0, evaluators[0])
+	own := t.walker(0, evaluators[0], s.expired)
 	for i := 1; i < len(evaluators); i++ {
-		w := t.walker(i, evaluators[i])
+		w := t.walker(i, evaluators[i], s.expired)
 		helpers.Go(func() { s.work(w) })
 	}
 	s.work(own)
@@ -110,7 +116,7 @@ func (s *search) work(w *walker) {
 
 // prepareRoot makes sure that the root has edges, and reports whether it has any move.
 func (t *Tree) prepareRoot(evaluator Evaluator, only []game.Move, stop func() bool) bool {
-	w := t.walker(0, evaluator)
+	w := t.walker(0, evaluator, stop)
 	moves := w.state.AppendMoves(w.moves[:0])
 	if len(only) > 0 {
 		moves = slices.DeleteFunc(moves, func(m game.Move) bool { return !slices.Contains(only, m) })
@@ -127,6 +133,8 @@ func (t *Tree) prepareRoot(evaluator Evaluator, only []game.Move, stop func() bo
 		root.status, root.visits = uint32(expandedStatus(len(moves), mover)), 1
 		t.addScore(root, int64((1+value)*scoreUnit), int64(draw*scoreUnit))
 		t.rootView, t.restricted = mover, len(only) > 0
+		w.path = append(w.path[:0], step{root, mover})
+		w.graft(w.mateInOne(moves))
 	}
 	return true
 }

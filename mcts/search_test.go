@@ -172,10 +172,8 @@ func TestImproveFavoursTheBetterMove(t *testing.T) {
 
 // With equal values, the move is drawn from the softened policy, and that is the target too.
 func TestImproveSamplesThePolicy(t *testing.T) {
-	var level *turn
-	for level = picks(game.First); len(level.next) < 3; {
-		level.next = append(level.next, level)
-	}
+	level := picks(game.First)
+	level.next = []*turn{level, level, level}
 	want := []float64{1. / 7, 2. / 7, 4. / 7}
 	random, picked := rand.New(rand.NewPCG(2, 2)), make([]float64, 3)
 	tree := treeAt(toy(level), 100)

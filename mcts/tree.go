@@ -3,6 +3,7 @@ package mcts
 import (
 	"math/rand/v2"
 	"sync/atomic"
+	"unsafe"
 
 	"chuhe/game"
 )
@@ -15,6 +16,7 @@ type Tree struct {
 	// When the store fills, what is worth keeping is copied to the spare and the two swap.
 	store, spare *store
 	root         uint32
+	twins        twinTable
 	// rootView is the seat from whose view the root is scored.
 	rootView game.Seat
 	// moved says that the root has advanced since the store was last compacted.
@@ -39,7 +41,7 @@ const edgesPerNode = 20
 
 // BytesPerSimulation is about how much of a tree's budget one simulation takes.
 // A search that outgrows the budget goes on, and forgets its least visited lines.
-const BytesPerSimulation = 2 * (nodeBytes + 4*edgesPerNode)
+const BytesPerSimulation = 2*(nodeBytes+4*edgesPerNode) + twinBytes
 
 const (
 	minNodes = 1 << 10
@@ -50,7 +52,7 @@ const (
 func New(params Params, bytes int) *Tree {
 	n := min(max(bytes/BytesPerSimulation, minNodes), maxNodes)
 	newStore := func() *store { return &store{nodes: make([]node, n), edges: make([]uint32, n*edgesPerNode)} }
-	return &Tree{params: params, store: newStore(), spare: newStore()}
+	return &Tree{params: params, store: newStore(), spare: newStore(), twins: newTwinTable(n)}
 }
 
 // Reset forgets everything and starts from a copy of s. A tree serves one kind of game.
@@ -67,6 +69,7 @@ func (t *Tree) clear() {
 	t.store.nodes[0] = node{}
 	t.store.nodeCount, t.store.edgeCount = 1, 0
 	t.root, t.moved, t.restricted = 0, false, false
+	t.twins.forget()
 }
 
 // Advance plays a legal move, or an outcome of chance, and keeps what is known below it.
@@ -96,13 +99,16 @@ func (t *Tree) children(n *node) []uint32 {
 }
 
 // walker returns the i-th thread's walker, set at the root.
-func (t *Tree) walker(i int, evaluator Evaluator) *walker {
+func (t *Tree) walker(i int, evaluator Evaluator, stop func() bool) *walker {
 	if i == len(t.walkers) {
-		t.walkers = append(t.walkers, &walker{tree: t, state: t.state.Clone()})
+		t.walkers = append(t.walkers, newWalker(t))
 	}
 	w := t.walkers[i]
 	w.state.CopyFrom(t.state)
 	w.evaluator, w.played = evaluator, w.played[:0]
+	if w.finder != nil {
+		w.finder.stop = stop
+	}
 	// Seeding by position keeps a search repeatable.
 	w.random = *rand.NewPCG(t.state.Key(), uint64(i))
 	return w
@@ -120,12 +126,13 @@ func (t *Tree) claim(used *uint32, n uint32, capacity int) (first uint32, ok boo
 	return end - n, int(end) <= capacity
 }
 
-func (t *Tree) addVisits(n *node, visits int32) {
+// addVisits returns the new count.
+func (t *Tree) addVisits(n *node, visits int32) int32 {
 	if t.shared {
-		atomic.AddInt32(&n.visits, visits)
-	} else {
-		n.visits += visits
+		return atomic.AddInt32(&n.visits, visits)
 	}
+	n.visits += visits
+	return n.visits
 }
 
 func (t *Tree) addScore(n *node, score, draw int64) {
@@ -145,6 +152,14 @@ func (t *Tree) swap(n *node, old, changed status) bool {
 	}
 	n.status = uint32(changed)
 	return true
+}
+
+func (t *Tree) loadEdge(n *node, i uint32) uint32 {
+	return atomic.LoadUint32(&t.store.edges[n.edges+i])
+}
+
+func (t *Tree) indexOf(n *node) uint32 {
+	return uint32((uintptr(unsafe.Pointer(n)) - uintptr(unsafe.Pointer(&t.store.nodes[0]))) / nodeBytes)
 }
 
 func (t *Tree) setEdge(place *uint32, value uint32) {

@@ -19,6 +19,15 @@ type walker struct {
 	path   []step
 	moves  [game.MaxMoves]game.Move
 	logits [game.MaxMoves]float32
+	finder *mateFinder // nil for a game without checks
+}
+
+func newWalker(t *Tree) *walker {
+	w := &walker{tree: t, state: t.state.Clone()}
+	if checking, ok := w.state.(game.CheckingState); ok {
+		w.finder = &mateFinder{state: checking}
+	}
+	return w
 }
 
 // A step is a node on a simulation's path, with the seat from whose view it is scored.
@@ -43,7 +52,10 @@ func (w *walker) simulate(first *node) progress {
 	t := w.tree
 	n, view := t.rootNode(), t.rootView
 	w.path = append(w.path[:0], step{n, view})
-	t.addVisits(n, 1)
+	if visits := t.addVisits(n, 1); mateSearchIsDue(visits) && first == nil && w.searchMate(visits) {
+		w.backUp(n.value(), 0)
+		return done
+	}
 	for {
 		s := n.load()
 		if s.settled() && len(w.path) > 1 {
@@ -78,7 +90,9 @@ func (w *walker) simulate(first *node) progress {
 		}
 		n = child
 		w.path = append(w.path, step{n, view})
-		t.addVisits(n, 1)
+		if visits := t.addVisits(n, 1); mateSearchIsDue(visits) && n.load().count() > 0 && !n.load().settled() {
+			w.searchMate(visits)
+		}
 	}
 }
 
@@ -122,6 +136,7 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 			return false, full
 		}
 		t.swap(n, s|busy, expandedStatus(len(moves), mover))
+		w.graft(w.mateInOne(moves))
 		return false, done
 	}
 	if v := w.state.Judge(len(w.played)); v.Over() {
@@ -132,13 +147,20 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 		t.swap(n, s|busy, settled)
 		return false, done
 	}
-	value, draw := w.evaluator.Value(w.state)
-	if mover != view {
-		value = -value
-	}
-	w.backUp(value, draw)
+	w.backUp(w.firstValue(n, view))
 	t.swap(n, s|busy, valued)
 	return true, done
+}
+
+// firstValue is the worth of a new leaf, from the given view.
+func (w *walker) firstValue(n *node, view game.Seat) (value, draw float32) {
+	if twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view); twin != nil && twin.load().count() > 0 && w.tree.params.Twins > 0 {
+		return twin.value(), twin.drawShare()
+	}
+	if value, draw = w.evaluator.Value(w.state); w.state.Mover() != view {
+		value = -value
+	}
+	return value, draw
 }
 
 // addEdges gives n an edge for each move, unless the store is full.

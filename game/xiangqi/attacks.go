@@ -143,3 +143,21 @@ func (c *checkMap) fill(b *board, side game.Seat) {
 		c.from[king+horseOrigins[d][1]] |= horse
 	}
 }
+
+// ChecksFirst reorders the legal moves so that those that check come first, and counts those.
+func (p *Position) ChecksFirst(moves []game.Move) (checks int) {
+	var c checkMap
+	c.fill(&p.board, p.side)
+	for i, m := range moves {
+		mover := p.cells[From(m)]
+		gives := c.from[To(m)]>>(mover.kind()&7)&1 != 0
+		if c.tricky>>(mover&63)&1 != 0 {
+			gives = p.checksAfter(From(m), To(m), p.side.Other())
+		}
+		if gives {
+			moves[i], moves[checks] = moves[checks], m
+			checks++
+		}
+	}
+	return checks
+}

@@ -103,7 +103,7 @@ func (p *Position) hasMove() bool {
 		}
 	}
 	var list moveList
-	return len(p.AppendMoves(list[:0])) > 0
+	return p.kingMoves(&list, 0, p.side) > 0 || len(p.AppendMoves(list[:0])) > 0
 }
 
 // sliderMoves starts the list with the moves of rooks and cannons, without branching on the board.

@@ -182,6 +182,13 @@ func checkMoves(t *testing.T, p *Position, moves []game.Move) {
 			}
 		}
 	}
+	sorted := slices.Clone(moves)
+	checks := p.ChecksFirst(sorted)
+	for i, m := range sorted {
+		if naive.checksAfter(From(m), To(m), p.side.Other()) != (i < checks) {
+			t.Fatalf("%s: the first %d of %04x are not the checks", p.FEN(), checks, sorted)
+		}
+	}
 	if p.key != p.freshKey() {
 		t.Fatalf("%s: the running key is not the fresh one", p.FEN())
 	}

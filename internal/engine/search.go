@@ -92,8 +92,12 @@ func (s *searcher) search(ctx context.Context, j *job, began time.Time, report f
 		s.collectGarbage()
 		// A tree that takes no more simulations has proven its result.
 		proven := result.Simulations == 0
-		mateFound := result.Mate > 0 && movesToMate(result.Mate) <= j.Mate
-		if ctx.Err() != nil || simulations >= limit || proven || mateFound || clock.enough(s.tree, simulations) {
+		if result.Mate > 0 && movesToMate(result.Mate) > j.Mate && simulations < limit {
+			// One long step lets the search look for a quicker mate.
+			limits.Simulations = limit - simulations
+			s.tree.Search(ctx, limits, s.evaluators...)
+		}
+		if ctx.Err() != nil || simulations >= limit || proven || result.Mate > 0 || clock.enough(s.tree, simulations) {
 			return simulations
 		}
 		if simulations >= nextDepth || time.Since(reported) >= reportInterval {
