@@ -101,12 +101,51 @@ def legal_moves(board: Board) -> list[Move]:
 
 # The encoding. The model's "encoding_description" says the same in words.
 
-ENCODING = "attacks-1"
+ENCODING = "tactics-1"
+
+
+def line_features(board: Board, origin: Square) -> Iterator[int]:
+    """Yield what a rook, cannon or king meets along its lines."""
+    side, kind = board[origin]
+    for step in STRAIGHT:
+        met = [board[s] for s in ray(*origin, *step) if s in board][:3]
+        pieces = [7 * owner + other for owner, other in met] + [14] * 3
+        enemy = [owner != side for owner, _ in met] + [False] * 3
+        ahead = kind == KING and step == (0, 1 - 2 * side)
+        looker = 4 * side + min(kind, 2) + ahead
+        if ahead or (enemy[1] if kind == ROOK else any(enemy)):
+            yield 1634 + 15 * (15 * looker + pieces[0]) + pieces[1]
+        if kind != ROOK and enemy[2]:
+            yield 3434 + 7 * (4 * looker + 2 * enemy[0] + enemy[1]) + met[2][1]
+
+
+def material_features(board: Board) -> Iterator[int]:
+    count = Counter(board.values())
+    armies = [9 * count[side, ROOK] + 3 * count[side, CANNON] + count[side, HORSE] for side in (MOVER, OPPONENT)]
+    yield 4144 + 27 * armies[MOVER] + armies[OPPONENT]
+    for side in (MOVER, OPPONENT):
+        yield 3658 + 9 * (27 * side + armies[side]) + 3 * count[1 - side, ELEPHANT] + count[1 - side, ADVISOR]
+        for kind, full in enumerate([2, 2, 2, 2, 2, 5]):
+            if count[side, kind] < full:
+                yield 1260 + 5 * (7 * side + kind) + count[side, kind]
+
+
+def effect(board: Board, square: Square) -> int:
+    """Say what emptying or filling a square does to the attacks among the other officers."""
+    after = {s: piece for s, piece in board.items() if s != square} if square in board else {**board, square: (0, PAWN)}
+    officers = [{s for s, (owner, kind) in after.items() if owner == side and kind <= HORSE} for side in range(2)]
+
+    def attacks(on: Board, side: int) -> set[Move]:
+        return {(hunter, prey) for hunter in officers[side] for prey in reach(on, hunter) if prey in officers[1 - side]}
+
+    was, now = attacks(board, OPPONENT), attacks(after, OPPONENT)
+    return bool(attacks(after, MOVER) - attacks(board, MOVER)) + 2 * bool(now - was) + 4 * bool(was - now)
 
 
 def encode(board: Board, moves: list[Move]) -> tuple[list[int], list[list[int]]]:
     """Return the position's features, and those of each move."""
     reaches = {origin: reach(board, origin) for origin in board}
+    effects = {square: effect(board, square) for square in {s for move in moves for s in move}}
 
     def bearing(side: int, square: Square, but: Square | None = None) -> set[int]:
         return {kind for s, (owner, kind) in board.items() if owner == side and s != but and square in reaches[s]}
@@ -117,28 +156,36 @@ def encode(board: Board, moves: list[Move]) -> tuple[list[int], list[list[int]]]
     def number(square: Square) -> int:
         return 9 * square[1] + square[0]
 
-    position = [1778] if in_check(board, MOVER) else []
-    seen: Counter[int] = Counter()
+    def interest(square: Square) -> int:
+        side, kind = board[square]
+        if side == MOVER:
+            return [64, 64, 64, 128, 128, 128, 0][kind] if safety(square) == 2 else 0
+        return ([1, 2, 2, 0, 0, 0, 0] if bearing(OPPONENT, square) else [1, 4, 8, 32, 32, 16, 0])[kind]
+
+    position = [*material_features(board), *([4873] if in_check(board, MOVER) else [])]
     for square, (side, kind) in board.items():
         piece = 7 * side + kind
         position.append(90 * piece + number(square))
         if kind != KING:
-            position.append(1260 + 5 * piece + seen[piece])
-            seen[piece] += 1
             defended = bool(bearing(side, square))
             position += [1330 + 2 * (7 * piece + attacker) + defended for attacker in bearing(1 - side, square)]
         if kind in (ROOK, CANNON, HORSE):
-            position.append(1526 + 18 * piece + len(targets(board, square)))
+            position.append(1526 + 18 * (3 * side + kind) + len(targets(board, square)))
+        if kind in (ROOK, CANNON, KING):
+            position += line_features(board, square)
 
     def move_features(origin: Square, target: Square) -> list[int]:
         kind, victim = board[origin][1], board[target][1] if target in board else KING
-        checks = in_check(played(board, (origin, target)), OPPONENT)
+        after = played(board, (origin, target))
+        tactic = 3 * (3 * (7 * kind + victim) + safety(target, origin)) + safety(origin)
         attackers = sum(1 << attacker for attacker in bearing(OPPONENT, target))
         return [
             90 * kind + number(origin),
             630 + 90 * kind + number(target),
-            1260 + 2 * (3 * (3 * (7 * kind + victim) + safety(target, origin)) + safety(origin)) + checks,
+            1260 + 2 * tactic + in_check(after, OPPONENT),
             2142 + 128 * (2 * kind + bool(bearing(MOVER, target, origin))) + attackers,
+            3934 + 256 * kind + sum({interest(s) for s in reach(after, target) if s in after}),
+            5726 + 8 * (8 * kind + effects[origin]) + (0 if target in board else effects[target]),
         ]
 
     return position, [move_features(*move) for move in moves]

@@ -2,8 +2,8 @@ package xiangqi
 
 import "chuhe/game"
 
-// encodingName stands for the features of features.go and movefeatures.go,
-// which docs/encoding.md describes one by one.
+// encodingName stands for the features of features.go and movefeatures.go.
+// docs/formats.md links to their description.
 const encodingName = "tactics-1"
 
 const squares = Files * Ranks

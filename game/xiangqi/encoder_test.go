@@ -9,7 +9,7 @@ import (
 	"chuhe/game"
 )
 
-// A naiveEncoder is the plain twin of encoder: docs/encoding.md, word for word.
+// A naiveEncoder is the plain twin of encoder: the encoding's description, word for word.
 type naiveEncoder struct {
 	naiveBoard
 	mover    game.Seat
