@@ -35,14 +35,13 @@ type Params struct {
 	FirstPlay float32 `toml:"first_play"`
 	// Temperature divides the network's logits; above 1 it flattens the priors.
 	Temperature float32 `toml:"temperature"`
-	Twins       float32 `toml:"twins"`
 	// MateSearch is how many moves a search for mate by checks may play, for each visit to a position.
 	MateSearch float32 `toml:"mate_search"`
 }
 
 // PlayParams returns the settings for strongest play.
 func PlayParams() Params {
-	return Params{Exploration: 1, FirstPlay: 0.2, Temperature: 1.4, MateSearch: 1, Twins: 1}
+	return Params{Exploration: 1, FirstPlay: 0.2, Temperature: 1.4, MateSearch: 1}
 }
 
 type tunable struct {
@@ -55,7 +54,6 @@ func (p *Params) tunables() map[string]tunable {
 		"exploration": {&p.Exploration, 0.01, 100},
 		"first_play":  {&p.FirstPlay, -2, 2},
 		"mate_search": {&p.MateSearch, 0, 100},
-		"twins":       {&p.Twins, 0, 100},
 		"temperature": {&p.Temperature, 0.05, 20},
 	}
 }

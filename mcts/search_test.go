@@ -102,6 +102,30 @@ func TestReusesTheTree(t *testing.T) {
 	}
 }
 
+// counting notes how often each position is valued.
+type counting struct {
+	noisy
+	calls map[uint64]int
+}
+
+func (c counting) Value(s game.State) (value, draw float32) {
+	c.calls[s.Key()]++
+	return c.noisy.Value(s)
+}
+
+func TestTranspositionsStartFromTheirTwins(t *testing.T) {
+	const simulations = 5000
+	tree, evaluator := treeAt(position(t, "3k5/9/9/p8/9/9/8P/9/9/5K3 w", ""), 4*simulations), counting{calls: map[uint64]int{}}
+	tree.Search(t.Context(), Limits{Simulations: simulations}, evaluator)
+	calls := 0
+	for _, n := range evaluator.calls {
+		calls += n
+	}
+	if calls > simulations/2 {
+		t.Errorf("%d positions were valued %d times", len(evaluator.calls), calls)
+	}
+}
+
 // checkCounts walks a quiet tree: no node has fewer visits than its children, or a value out of range.
 func checkCounts(t *testing.T, tree *Tree, n *node) {
 	t.Helper()

@@ -154,7 +154,7 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 
 // firstValue is the worth of a new leaf, from the given view.
 func (w *walker) firstValue(n *node, view game.Seat) (value, draw float32) {
-	if twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view); twin != nil && twin.load().count() > 0 && w.tree.params.Twins > 0 {
+	if twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view); twin != nil && twin.load().count() > 0 {
 		return twin.value(), twin.drawShare()
 	}
 	if value, draw = w.evaluator.Value(w.state); w.state.Mover() != view {

@@ -1,4 +1,4 @@
-"""What the checks of the exports share."""
+"""What the scripts share."""
 
 import json
 import random

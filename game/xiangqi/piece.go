@@ -66,7 +66,6 @@ var slotKind = [slots]Kind{
 func sideBit(side game.Seat) cell { return 0x10 << (side & 1) }
 
 func (c cell) side() game.Seat { return game.Seat(c >> 5 & 1) }
-func (c cell) slot() uint8     { return uint8(c & 15) }
 func (c cell) kind() Kind      { return slotKind[c&15] }
 
 // A kindSet has one bit for each kind.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/internal/builtin"
 	"chuhe/internal/protocol"
 	"chuhe/internal/rating"
 	"chuhe/internal/rundir"
@@ -48,8 +49,8 @@ func GameOf(specs ...Spec) (string, error) {
 func (s *Spec) readNetwork() (*nn.Network, error) {
 	info, err := os.Stat(s.Network)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%w; a player is random, baseline, a network file, a run folder or engine=COMMAND", err)
+	case errors.Is(err, fs.ErrNotExist) && builtin.Game(s.Network) == "":
+		return nil, fmt.Errorf("%w; a player is random, builtin, baseline, a network file, a run folder or engine=COMMAND", err)
 	case s.Generation == nil:
 		return rundir.LoadNetwork(s.Network)
 	case err == nil && !info.IsDir():

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/term"
 
+	"chuhe/internal/builtin"
 	"chuhe/internal/engine"
 	"chuhe/internal/rundir"
 )
@@ -16,7 +17,7 @@ func init() {
 }
 
 type engineCommand struct {
-	Net string `placeholder:"NET" help:"A network file, or a run folder for its champion (default: builtin)."`
+	Net string `placeholder:"NET" help:"A network file, a run folder for its champion, or builtin-GAME (default: builtin, which plays xiangqi)."`
 }
 
 func (*engineCommand) Help() string {
@@ -29,7 +30,7 @@ Examples:
 }
 
 func (c *engineCommand) Run(env *environment) error {
-	config := engine.Config{Network: cmp.Or(c.Net, "builtin"), Load: rundir.LoadNetwork, Seed: rand.Uint64()}
+	config := engine.Config{Network: cmp.Or(c.Net, builtin.Name), Load: rundir.LoadNetwork, Seed: rand.Uint64()}
 	return engine.Run(env.ctx, config, env.stdin, env.stdout)
 }
 

@@ -30,7 +30,7 @@ func TestEnginePlaysTheGivenNetwork(t *testing.T) {
 }
 
 func TestWithNoArgumentsOnAPipeItIsTheEngine(t *testing.T) {
-	if bare, named := piped(t, "uci\n"), piped(t, "uci\n", "engine", "--net", "builtin"); bare != named {
+	if bare, named := piped(t, "uci\n"), piped(t, "uci\n", "engine", "--net", "builtin"); bare != named || !strings.Contains(bare.stdout, "uciok") {
 		t.Errorf("got %+v, want %+v", bare, named)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"chuhe/internal/builtin"
 	"chuhe/nn"
 )
 
@@ -74,8 +75,11 @@ func surplus(generations []int) (extra []int) {
 	return extra
 }
 
-// LoadNetwork loads a network file, or the champion of a run folder.
+// LoadNetwork loads a built-in network, a network file, or the champion of a run folder.
 func LoadNetwork(path string) (*nn.Network, error) {
+	if game := builtin.Game(path); game != "" {
+		return builtin.Load(game)
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = (&Dir{Path: path}).ChampionPath()
 	}

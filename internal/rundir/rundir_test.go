@@ -1,0 +1,128 @@
+package rundir
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"chuhe/configs"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newOwner(t *testing.T) *Owner {
+	t.Helper()
+	config := configs.Default()
+	config.Network.Hidden = 32
+	d, _, err := OpenOrCreate(t.TempDir(), func() (Seedling, error) { return Seedling{Config: config}, nil })
+	check(t, err)
+	o, err := Own(d.Path)
+	check(t, err)
+	t.Cleanup(o.Close)
+	return o
+}
+
+func judge(t *testing.T, o *Owner, promoted bool) {
+	t.Helper()
+	candidate, err := o.Champion()
+	check(t, err)
+	candidate.Generation = o.State.Generation + 1
+	check(t, o.Commit(candidate, &Metric{Promoted: promoted}, 0))
+}
+
+// Putting an older file back makes the folder that a kill in the middle of a commit leaves.
+func TestOwnerFinishesOrUndoesACommit(t *testing.T) {
+	for _, c := range []struct {
+		unwritten []string
+		want      int
+	}{{[]string{championFile}, 2}, {[]string{championFile, stateFile}, 1}} {
+		o := newOwner(t)
+		judge(t, o, true)
+		old := map[string][]byte{}
+		for _, name := range c.unwritten {
+			old[name], _ = os.ReadFile(o.file(name))
+		}
+		judge(t, o, true)
+		for name, content := range old {
+			check(t, os.WriteFile(o.file(name), content, 0o666))
+		}
+		o.Close()
+
+		o, err := Own(o.Path)
+		check(t, err)
+		champion, err := o.Champion()
+		check(t, err)
+		metrics, _ := os.ReadFile(o.file(metricsFile))
+		if champion.Generation != c.want || bytes.Count(metrics, []byte("\n")) != c.want || len(o.storedGenerations()) != c.want+1 {
+			t.Errorf("without %v: champion %d, networks %v and metrics\n%s", c.unwritten, champion.Generation, o.storedGenerations(), metrics)
+		}
+		o.Close()
+	}
+}
+
+func TestRejectionKeepsTheChampion(t *testing.T) {
+	o := newOwner(t)
+	for _, promoted := range []bool{true, false, false} {
+		judge(t, o, promoted)
+	}
+	d, err := Open(o.Path)
+	check(t, err)
+	if s := d.State; s.Generation != 3 || s.Champion != 1 || s.Streak() != 2 || !slices.Equal(d.Generations(), []int{0, 1}) {
+		t.Errorf("got %+v with %v", s, d.Generations())
+	}
+}
+
+func TestThinningIsLogarithmic(t *testing.T) {
+	var kept []int
+	for generation := range 10_001 {
+		kept = append(kept, generation)
+		extra := surplus(kept)
+		kept = slices.DeleteFunc(kept, func(g int) bool { return slices.Contains(extra, g) })
+	}
+	if len(kept) > 80 || kept[0] != 0 || kept[len(kept)-keptNewest] != 10_001-keptNewest {
+		t.Fatalf("kept %v", kept)
+	}
+	for i := 1; i < len(kept); i++ {
+		if float64(kept[i]) > 1.3*float64(kept[i-1]+1) {
+			t.Errorf("nothing is kept between %d and %d", kept[i-1], kept[i])
+		}
+	}
+}
+
+func TestBadStateIsNamed(t *testing.T) {
+	o := newOwner(t)
+	for text, cause := range map[string]string{
+		`{"version": 1`:                   "damaged",
+		`{"version": 1, "generation": 2}`: "do not add up",
+		`{"version": 2, "champion": []}`:  "newer version",
+	} {
+		check(t, os.WriteFile(o.file(stateFile), []byte(text), 0o666))
+		if _, err := Open(o.Path); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), stateFile) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func FuzzStateAndMetrics(f *testing.F) {
+	f.Add([]byte(`{"version":1,"generation":2,"champion":1,"promotions":1,"rejections":1}`), []byte("{\"generation\":1}\n\n{\"generation\":3}\n{"))
+	f.Fuzz(func(t *testing.T, state, metrics []byte) {
+		s, err := parseState(state)
+		if err != nil {
+			return
+		}
+		d := &Dir{Path: t.TempDir(), State: s}
+		check(t, os.WriteFile(filepath.Join(d.Path, metricsFile), metrics, 0o666))
+		read, size, err := d.readMetrics()
+		if err == nil && (size > len(metrics) || slices.ContainsFunc(read, func(m Metric) bool { return m.Generation > s.Generation })) {
+			t.Errorf("read %d bytes of %d: %+v", size, len(metrics), read)
+		}
+	})
+}
