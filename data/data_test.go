@@ -139,7 +139,7 @@ func TestShardDamage(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := readAll(path)
-		if len(got) != c.games || (err == nil) != (c.message == "") || err != nil && !(strings.Contains(err.Error(), c.message) && strings.Contains(err.Error(), path)) {
+		if len(got) != c.games || (err == nil) != (c.message == "") || err != nil && (!strings.Contains(err.Error(), c.message) || !strings.Contains(err.Error(), path)) {
 			t.Errorf("got %d games and %v, want %d and %q", len(got), err, c.games, c.message)
 		}
 	}

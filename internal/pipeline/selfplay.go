@@ -23,9 +23,9 @@ func SelfPlay(ctx context.Context, dir *rundir.Dir, network *nn.Network, games i
 	if err != nil {
 		return err
 	}
-	player := func() (*nn.Network, error) { return network, nil }
-	if network == nil {
-		player = (&championWatch{dir: dir}).current
+	player := (&championWatch{dir: dir}).current
+	if network != nil {
+		player = func() (*nn.Network, error) { return network, nil }
 	}
 	recorder := newRecorder(dir)
 	var begun atomic.Int64
