@@ -1,0 +1,98 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	maxOrderBytes  = 4 << 10
+	maxRecordBytes = 4 << 20
+	maxJobs        = 4
+	// slotPatience covers the moment in which a search that was just abandoned winds down.
+	slotPatience = 500 * time.Millisecond
+	// transferTime is how long a client may take over a body or an answer.
+	transferTime = 2 * time.Minute
+)
+
+// A route returns what to send as JSON, or nil if it has answered by itself.
+// An error is the client's fault unless it is a [refusal] that says otherwise.
+type route func(w http.ResponseWriter, r *http.Request) (any, error)
+
+// A refusal is an error with its HTTP status.
+type refusal struct {
+	error
+	status int
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{fmt.Errorf(format, args...), status}
+}
+
+func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A client that stalls must not keep a slot. The server lifts the read deadline once the body is in.
+	control := http.NewResponseController(w)
+	_ = control.SetWriteDeadline(time.Now().Add(transferTime))
+	if r.ContentLength != 0 {
+		_ = control.SetReadDeadline(time.Now().Add(transferTime))
+	}
+	answer, err := handle(w, r)
+	if err != nil {
+		refused := refusal{status: http.StatusBadRequest}
+		errors.As(err, &refused)
+		http.Error(w, err.Error(), refused.status)
+	} else if answer != nil {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(answer) // it fails only if the client has left
+	}
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, refuse(http.StatusRequestEntityTooLarge, "the request is past the limit of %d KiB", limit>>10)
+	}
+	return body, err
+}
+
+// readJSON leaves value as it is if the body is empty.
+func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
+	body, err := readBody(w, r, maxOrderBytes)
+	if err != nil || len(body) == 0 {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(value); err != nil {
+		return fmt.Errorf("the request's body: %w", err)
+	}
+	return nil
+}
+
+// count reads a parameter that is a count, and 0 if it is missing.
+func count(name, text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if text != "" && (err != nil || n < 0) {
+		return 0, fmt.Errorf("%s is %.20q, not a whole number from 0 up", name, text)
+	}
+	return n, nil
+}
+
+// claimSlot admits one more long job.
+func (s *site) claimSlot(ctx context.Context) (release func(), err error) {
+	select {
+	case s.slots <- struct{}{}:
+		return func() { <-s.slots }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(slotPatience):
+		return nil, refuse(http.StatusTooManyRequests, "%d searches are running already: try again in a moment", maxJobs)
+	}
+}

@@ -1,0 +1,64 @@
+// Who plays, what they have taken, their clocks, and how the game stands.
+import { byId, html, svg } from "./dom.js";
+import { drawPiece, pieceName } from "./pieces.js";
+import { duration, word } from "./words.js";
+
+/** @param {Frame} frame @param {number} seat */
+export function seatColour(frame, seat) {
+  if (frame.redSeat < 0) return "neutral";
+  return seat === frame.redSeat ? "red" : "black";
+}
+
+/** @param {Frame} frame @param {number} seat */
+export const sideName = (frame, seat) => word(frame.redSeat < 0 ? `seat${seat}` : seatColour(frame, seat));
+
+/** @param {View} view @param {number} ply @param {number} nearSeat */
+export function showPlayers(view, ply, nearSeat) {
+  const frame = view.frames[ply];
+  for (const seat of [0, 1]) {
+    const taken = view.frames.slice(1, ply + 1).flatMap((f, i) => f.captured && view.frames[i].mover === seat ? [f.captured] : []);
+    const side = sideName(frame, seat);
+    let name = view.names[seat] || side;
+    if (view.level) name = seat === view.networkSeat ? word("chuhe", view.level) : word("you");
+    const bar = byId(seat === nearSeat ? "near" : "far");
+    bar.classList.toggle("moving", seat === frame.mover && (view.result === "*" || ply < view.frames.length - 1));
+    bar.replaceChildren(
+      html("span", { class: `dot ${seatColour(frame, seat)}`, title: side }),
+      html("b", {}, name),
+      html("span", { class: "captures" }, ...taken.toSorted().map((letter) =>
+        svg("svg", { viewBox: "-50 -48 100 100", role: "img", "aria-label": pieceName(letter, view.game) }, drawPiece(letter, view.game)))),
+      view.clock ? html("span", { class: "clock", id: `clock${seat}`, role: "timer" }) : "");
+  }
+}
+
+/**
+ * Shows the clocks, and reports whether one has run out.
+ * @param {View} view
+ * @param {number} elapsed seconds since the view came
+ */
+export function showClocks({ clock, frames }, elapsed) {
+  if (!clock) return false;
+  const left = clock.seconds.map((seconds, seat) => clock.running && seat === frames.at(-1)?.mover ? seconds - elapsed : seconds);
+  left.forEach((seconds, seat) => { byId(`clock${seat}`).textContent = duration(Math.max(seconds, 0)); });
+  return clock.running && Math.min(...left) <= 0;
+}
+
+/** @param {View} view @param {number} ply */
+export function showStatus(view, ply) {
+  const frame = view.frames[ply];
+  const latest = ply === view.frames.length - 1;
+  const over = latest && view.result !== "*";
+  let text = word("toMove", sideName(frame, frame.mover));
+  if (over) text = outcome(view, frame);
+  else if (latest && view.networkSeat >= 0) text = word(frame.mover === view.networkSeat ? "thinking" : "yourMove");
+  byId("status").textContent = frame.check && !over ? word("inCheck", text) : text;
+  byId("status").classList.toggle("over", over);
+}
+
+/** @param {View} view @param {Frame} frame */
+function outcome(view, frame) {
+  const winner = ["1-0", "0-1"].indexOf(view.result);
+  let text = word("draw");
+  if (winner >= 0) text = view.networkSeat === 1 - winner ? word("youWin") : word("wins", sideName(frame, winner));
+  return view.reason ? `${text} · ${word(view.reason)}` : text;
+}

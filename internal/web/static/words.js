@@ -1,0 +1,47 @@
+// The page's language.
+import { dictionary } from "./dictionary.js";
+
+/** @type {"en" | "zh"} */
+export let language = (localStorage.getItem("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
+
+/**
+ * Returns a text with its {} filled in. An unknown key stands for itself.
+ * @param {string} key
+ * @param {(string | number)[]} values
+ */
+export function word(key, ...values) {
+  const text = dictionary[key]?.[language === "en" ? 0 : 1] ?? key;
+  return text.replaceAll("{}", () => String(values.shift()));
+}
+
+export function switchLanguage() {
+  language = language === "en" ? "zh" : "en";
+  localStorage.setItem("language", language);
+}
+
+/** Puts the words into the page's fixed elements. */
+export function translatePage() {
+  document.documentElement.lang = language === "en" ? "en" : "zh-Hans";
+  for (const element of document.querySelectorAll("[data-word]")) {
+    element.textContent = word(element.getAttribute("data-word") ?? "");
+  }
+  for (const element of document.querySelectorAll("[data-label]")) {
+    const text = word(element.getAttribute("data-label") ?? "");
+    element.setAttribute("aria-label", text);
+    if (element.matches("input, textarea")) element.setAttribute("placeholder", text);
+    if (element.matches("button, select")) element.setAttribute("title", text);
+  }
+}
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** @param {number} n */
+const pad = (n) => String(n % 60).padStart(2, "0");
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.ceil(seconds);
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes}:${pad(whole)}` : `${Math.floor(minutes / 60)}:${pad(minutes)}:${pad(whole)}`;
+}
