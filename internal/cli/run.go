@@ -27,7 +27,9 @@ type runCommand struct {
 	Init        string         `placeholder:"NET" help:"Begin a new run from this network, not from random weights."`
 	Profile     string         `placeholder:"FILE" help:"Write a CPU profile, for go tool pprof."`
 	Listen      string         `placeholder:"HOST:PORT" help:"Let other machines play for this run. A nats:// or tls:// URL names a NATS server of your own."`
+	Serve       bool           `help:"Show the run on a web page while it trains."`
 	fingerprintFlag
+	pageFlags
 }
 
 func (*runCommand) Help() string {
@@ -36,6 +38,7 @@ func (*runCommand) Help() string {
 Examples:
 
     chuhe run --time 3m
+    chuhe run --serve
     chuhe run --dir runs/night --config long --time 8h
     chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7
     chuhe run --listen 0.0.0.0:4222`
@@ -68,6 +71,9 @@ func (c *runCommand) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
+	if c.Addr != "" && !c.Serve {
+		return usagef("--addr goes with --serve")
+	}
 	ctx := env.ctx
 	if limit > 0 {
 		var cancel context.CancelFunc
@@ -80,6 +86,13 @@ func (c *runCommand) Run(env *environment) error {
 		return err
 	}
 	defer owner.Close()
+	if c.Serve {
+		page, err := c.servePage(env, owner.Path)
+		if err != nil {
+			return err
+		}
+		defer page.Close()
+	}
 	stopProfile, err := startProfile(c.Profile)
 	if err != nil {
 		return err
@@ -136,6 +149,7 @@ func printRunSummary(env *environment, dir *rundir.Dir, p *stageProgress) {
 	env.printf("The champion is generation %d: %s\n\n", dir.State.Champion, dir.ChampionPath())
 	chuhe, path := programName(), shellWord(dir.Path)
 	env.printf("Train on:        %s run --dir %s --time 10m\n", chuhe, path)
+	env.printf("Play it:         %s serve --dir %s\n", chuhe, path)
 	env.printf("Play a match:    %s arena %s random\n", chuhe, path)
 	env.printf("Rate and chart:  %s ladder --dir %s\n", chuhe, path)
 	env.printf("Use in a GUI:    %s engine --net %s\n", chuhe, path)
