@@ -38,8 +38,9 @@ func (t *Tree) explore(n *node, s status, sameView bool) (*node, progress) {
 	if !sameView {
 		value = -value
 	}
+	// The conversions keep the products from being fused, so that all processors choose alike.
 	untried := edge(atomic.LoadUint32(&edges[s.tried()]))
-	if value-t.params.FirstPlay*sqrt(triedPrior)+scale*untried.prior() > bestScore {
+	if value-float32(t.params.FirstPlay*sqrt(triedPrior))+float32(scale*untried.prior()) > bestScore {
 		return t.try(n, s, s.tried())
 	}
 	return best, done

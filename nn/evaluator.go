@@ -31,7 +31,8 @@ type cacheEntry struct {
 	value, draw float32
 }
 
-const cacheEntries = 1 << 14
+// cacheEntries is few enough that the cache stays near the processor.
+const cacheEntries = 1 << 12
 
 // NewEncoder returns the encoder that feeds networks of this architecture. It
 // refuses another game, or an encoding that the game does not have.

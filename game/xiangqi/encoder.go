@@ -23,7 +23,6 @@ var views = func() (table [2][2][256]uint8) {
 type encoder struct {
 	surveyed uint64       // the key of the position that attacks describe, made odd
 	attacks  [2]attackMap // the mover's, then the opponent's
-	checks   checkMap
 	lines    lineMap
 	// interests says, by cell, what it means for the mover to bear on that piece.
 	interests [64]interest

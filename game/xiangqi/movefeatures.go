@@ -82,7 +82,7 @@ func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 
 	if e.surveyed != p.key|1 {
 		e.survey(p)
 	}
-	e.checks.fill(&p.board, p.side)
+	checks := p.checkMap()
 	e.lines.fill(&p.board, p.side)
 	e.fillInterests(p)
 	view, friends, foes := &views[p.side&1][symmetry&1], &e.attacks[0], &e.attacks[1]
@@ -107,13 +107,13 @@ func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 
 			features := (*[perMove]uint16)(out[i*perMove:])
 			features[0] = fromBase + kind*squares + uint16(view[from])
 			features[1] = toBase + kind*squares + uint16(view[to])
-			features[2] = tacticBase + tactic*2 + uint16(e.checks.from[to]>>(kind&7)&1)
+			features[2] = tacticBase + tactic*2 + uint16(checks.from[to]>>(kind&7)&1)
 			features[3] = exchangeBase + (kind*2+uint16(min(defenders, 1)))<<kinds + uint16(threats.kinds())
 			features[4] = aimBase + kind*256 + uint16(e.aim(p, mover.kind(), to))
 			features[5] = leaving + uint16(e.lines.arriving[to])
 		}
 		p.put(mover, from)
-		if e.checks.tricky>>(mover&63)&1 != 0 {
+		if checks.tricky>>(mover&63)&1 != 0 {
 			retestChecks(p, moves[first:i], out[first*perMove:])
 		}
 	}

@@ -17,6 +17,10 @@ type Position struct {
 	firstPly int
 	history  []undo
 
+	// checks is worked out when first needed, and holds until the position changes.
+	checks      checkMap
+	checksKnown bool
+
 	chaseLoses     bool
 	noCaptureLimit int
 }
@@ -77,7 +81,7 @@ func (p *Position) Play(m game.Move) {
 	captured := p.move(from, to)
 	p.history = append(p.history, undo{p.key, int32(p.quiet), m, captured})
 	p.key ^= moverKeys[from] ^ moverKeys[to] ^ pieceKeys[captured&63][to] ^ blackKey
-	p.side = p.side.Other()
+	p.side, p.checksKnown = p.side.Other(), false
 	p.quiet++
 	if captured != empty {
 		p.quiet = 0
@@ -90,6 +94,7 @@ func (p *Position) Undo() {
 	p.history = p.history[:len(p.history)-1]
 	p.unmove(From(last.move), To(last.move), last.captured)
 	p.key, p.quiet, p.side = last.key, int(last.quiet), p.side.Other()
+	p.checksKnown = false
 }
 
 // Clone returns an independent copy.
@@ -116,7 +121,7 @@ func (p *Position) AppendSnapshot(dst []byte) []byte {
 
 // Restore sets the position to a snapshot and forgets its history.
 func (p *Position) Restore(snapshot []byte) {
-	p.board = emptyBoard
+	p.board, p.checksKnown = emptyBoard, false
 	for i, sq := range snapshot[:2*slots] {
 		if Square(sq) != noSquare {
 			p.put(sideBit(Red)+cell(i), Square(sq))

@@ -12,31 +12,12 @@ func Exp(x float32) float32 {
 	}
 	// Adding 1.5×2²³ rounds to a whole power of two, left in the low bits.
 	const rounder = 3 << 22
-	y := x * math.Log2E
+	// The conversions stop a compiler from fusing steps, which would change the last bit.
+	y := float32(x * math.Log2E)
 	rounded := y + rounder
 	r := (y - (rounded - rounder)) * math.Ln2
-	series := 1 + r*(1+r*(1./2+r*(1./6+r*(1./24+r*(1./120)))))
+	series := 1 + float32(r*(1+float32(r*(1./2+float32(r*(1./6+float32(r*(1./24+float32(r*(1./120))))))))))
 	return math.Float32frombits(math.Float32bits(series) + math.Float32bits(rounded)<<23)
-}
-
-// Softmax turns logits, each first multiplied by scale, into probabilities in place.
-func Softmax(logits []float32, scale float32) {
-	top := logits[0]
-	for _, x := range logits {
-		if x > top {
-			top = x
-		}
-	}
-	var sum float32
-	for i, x := range logits {
-		e := Exp((x - top) * scale)
-		logits[i] = e
-		sum += e
-	}
-	share := 1 / sum
-	for i := range logits {
-		logits[i] *= share
-	}
 }
 
 // Log returns the natural logarithm of a positive x, to an absolute error of 1e-5.

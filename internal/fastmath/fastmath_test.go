@@ -2,6 +2,8 @@ package fastmath
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -27,6 +29,22 @@ func TestLogMatchesMath(t *testing.T) {
 	for x := float32(1e-20); x < 1e6; x *= 1.013 {
 		if got, want := float64(Log(x)), math.Log(float64(x)); math.Abs(got-want) > 1e-5 {
 			t.Fatalf("Log(%v) = %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestSoftmaxAgreesWithItsTwin(t *testing.T) {
+	const guard = 7
+	random := rand.New(rand.NewPCG(1, 1))
+	for n := 1; n <= 255; n++ {
+		got := slices.Repeat([]float32{guard}, n+2)
+		for i := range n {
+			got[1+i] = float32(random.NormFloat64()) * float32(n%5*n%40)
+		}
+		want := slices.Clone(got)
+		Softmax(got[1:][:n], 0.7)
+		if softmaxGo(want[1:][:n], 0.7); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
 }

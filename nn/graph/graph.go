@@ -21,7 +21,10 @@ type Graph struct {
 	// Batch is the next pass's input. It must be full.
 	Batch Batch
 
+	tables   nn.Tables
 	gradient []float32
+	// usedRows marks, for each table, the rows that have a gradient.
+	usedRows [len(nn.Tables{})][]bool
 	size     int
 	machine  gorgonia.VM
 	value    *valueLoss
@@ -34,6 +37,10 @@ func New(a nn.Architecture, weights []float32, batchSize int, valueWeight float3
 	g := &Graph{gradient: make([]float32, len(weights)), size: batchSize}
 	g.Batch.perMove = a.Encoding.PerMove
 	tables, gradients := a.Tables(weights), a.Tables(g.gradient)
+	g.tables = tables
+	for t, table := range tables {
+		g.usedRows[t] = make([]bool, table.Rows)
+	}
 	b := newBuilder(tables[:], gradients[:])
 	g.value, g.policy = newValueLoss(&g.Batch, a.Shape, batchSize), &policyLoss{batch: &g.Batch, shape: a.Shape}
 
@@ -63,5 +70,22 @@ func (g *Graph) Backward() (Losses, error) {
 	if err := g.machine.RunAll(); err != nil {
 		return Losses{}, fmt.Errorf("running the training graph: %w", err)
 	}
+	g.markUsedRows()
 	return Losses{g.value.mean, g.policy.mean}, nil
+}
+
+func (g *Graph) markUsedRows() {
+	inputs, moves := g.usedRows[nn.InputTable], g.usedRows[nn.PolicyTable]
+	for _, feature := range g.Batch.features {
+		inputs[feature] = true
+	}
+	inputs[len(inputs)-1] = true // the bias
+	for _, feature := range g.Batch.moveFeatures {
+		moves[feature] = true
+	}
+	for _, dense := range [][]bool{g.usedRows[nn.HiddenTable], g.usedRows[nn.ValueTable]} {
+		for row := range dense {
+			dense[row] = true
+		}
+	}
 }

@@ -230,10 +230,10 @@ func TestSolverInPartsMatchesStockAdam(t *testing.T) {
 }
 
 func TestUnusedWeightsDecayWithoutDenormals(t *testing.T) {
-	solver, g := NewSolver(slices.Repeat([]float32{1}, 32)), &Graph{gradient: slices.Repeat([]float32{1e-3}, 32)}
+	solver, gradient := NewSolver(slices.Repeat([]float32{1}, 32)), slices.Repeat([]float32{1e-3}, 32)
 	const steps = 200_000
 	for number := range int64(steps) {
-		solver.Apply(Step{Number: number + 1, Rate: 1e-4, WeightDecay: 0.05, Averaging: 0.1}, []*Graph{g}, 0, 1)
+		solver.ApplyGradients(Step{Number: number + 1, Rate: 1e-4, WeightDecay: 0.05, Averaging: 0.1}, [][]float32{gradient}, 0, 1)
 	}
 	const smallestNormal = 0x1p-126
 	if !near(solver.Weights[0], math.Exp(-1), 0.01) || solver.Mean[0] < smallestNormal || solver.Variance[0] < smallestNormal {
