@@ -46,7 +46,8 @@ type Train struct {
 	RateSamples  int64   `toml:"rate_samples" range:"1,1000000000000"`
 	WarmupSteps  int     `toml:"warmup_steps" range:"0,1000000"`
 	WeightDecay  float64 `toml:"weight_decay" range:"0,1"`
-	Average      float64 `toml:"average" range:"0.00001,1"`
+	AverageBase  float64 `toml:"average_base" range:"1,1000000"`
+	AverageShare float64 `toml:"average_share" range:"0,1"`
 	ValueWeight  float32 `toml:"value_weight" range:"0,100"`
 	SearchWeight float32 `toml:"search_weight" range:"0,1"`
 	WindowBase   int     `toml:"window_base" range:"1,1000000000"`

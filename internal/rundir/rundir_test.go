@@ -126,3 +126,22 @@ func FuzzStateAndMetrics(f *testing.F) {
 		}
 	})
 }
+
+// The golden folder has no networks or games, which have golden files of their own.
+func TestGoldenFolder(t *testing.T) {
+	d, err := Open("testdata/v1")
+	check(t, err)
+	metrics, err := d.Metrics()
+	check(t, err)
+	teachers, err := d.Teachers()
+	check(t, err)
+	if s := d.State; s.Generation != 2 || s.Champion != 2 || s.CandidateAt != 6232 || s.WallSeconds != 1.919593086 {
+		t.Errorf("got %+v", s)
+	}
+	if c := d.Config; c.Seed != 5 || c.Train.Reuse != 2 || c.SelfPlay.Simulations != 16 || c.Rules.NoCaptureLimit != 120 {
+		t.Errorf("got %+v", c)
+	}
+	if len(metrics) != 2 || metrics[1].Positions != 7217 || metrics[1].GatePairs != [5]int{1, 0, 3, 1, 1} || !slices.Equal(teachers, []string{"the network builtin"}) {
+		t.Errorf("got %+v and %q", metrics, teachers)
+	}
+}

@@ -75,7 +75,7 @@ func (l *Learner) beginStep() {
 		newest: max(WindowSize(l.config, p.Positions), l.span),
 		settings: graph.Step{
 			Number: p.Steps + 1, Rate: l.Rate(*p), WeightDecay: l.config.WeightDecay,
-			Averaging: min(l.config.Average*float64(len(l.shares)), 1),
+			Averaging: min(1/(l.config.AverageBase/float64(len(l.shares))+l.config.AverageShare*float64(p.Steps)), 1),
 		},
 	}
 }
