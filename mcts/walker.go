@@ -2,6 +2,7 @@ package mcts
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"chuhe/game"
 	"chuhe/internal/fastmath"
@@ -154,7 +155,9 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 
 // firstValue is the worth of a new leaf, from the given view.
 func (w *walker) firstValue(n *node, view game.Seat) (value, draw float32) {
-	if twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view); twin != nil && twin.load().count() > 0 {
+	twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view)
+	// Where repetition is free, the twin may be on the path, and this visit is not yet in its score.
+	if twin != nil && twin.load().count() > 0 && !slices.Contains(w.path, step{twin, view}) {
 		return twin.value(), twin.drawShare()
 	}
 	if value, draw = w.evaluator.Value(w.state); w.state.Mover() != view {

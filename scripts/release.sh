@@ -22,6 +22,7 @@ for target; do
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "$stage/$name/" ./cmd/chuhe
 	find . -maxdepth 1 \( -name LICENSE -o -name 'README*' -o -name docs \) -exec cp -R {} "$stage/$name/" \;
 	cp scripts/onnx_example.py scripts/nnue-match.sh "$stage/$name/scripts/"
+	cp internal/web/static/lib/*.LICENSE.txt "$stage/$name/"
 	if [[ $os == windows ]]; then
 		archive=$name.zip
 		(cd "$stage" && zip -qr "$archive" "$name")

@@ -56,7 +56,7 @@ type arenaCommand struct {
 func (*arenaCommand) Help() string {
 	return `Each opening is played with both colours. Results are the first player's.
 
-A player is random, baseline (a search on material, for banqi and jieqi), a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
+A player is random, builtin, baseline (a search on material, for banqi and jieqi), a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
 
     nodes=800  movetime=100ms  clock=10s+100ms   limits (default: nodes=800)
     name=NAME  threads=N  hash=MB  margin=200ms  any player
