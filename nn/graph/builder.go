@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
+	"reflect"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
@@ -41,13 +43,26 @@ func (b *builder) apply(l layer, table int, output tensor.Shape, input ...*gorgo
 	})
 }
 
-// machine returns a machine that computes the cost and its gradient.
-func (b *builder) machine(cost *gorgonia.Node) (gorgonia.VM, error) {
+// compile returns a function that computes the cost and its gradient.
+func (b *builder) compile(cost *gorgonia.Node) (run func() error, err error) {
 	if b.err == nil {
 		_, b.err = gorgonia.Grad(cost, b.parameters...)
 	}
 	if b.err != nil {
 		return nil, fmt.Errorf("building the training graph: %w", b.err)
 	}
-	return gorgonia.NewTapeMachine(b.expressions), nil
+	machine := gorgonia.NewTapeMachine(b.expressions)
+	// RunAll hands every pass to another system thread, which idles a busy machine's
+	// cores for 6% of the time. Run does not, but its argument is not exported.
+	program := reflect.ValueOf(machine.Prog()).Elem().FieldByName("instructions")
+	if !program.IsValid() {
+		return nil, errors.New("building the training graph: this version of Gorgonia is not supported")
+	}
+	instructions := []reflect.Value{reflect.NewAt(program.Type(), program.Addr().UnsafePointer()).Elem()}
+	runFragment := reflect.ValueOf(machine.Run)
+	return func() error {
+		machine.Reset()
+		err, _ := runFragment.Call(instructions)[0].Interface().(error)
+		return err
+	}, nil
 }

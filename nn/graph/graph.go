@@ -26,7 +26,7 @@ type Graph struct {
 	// usedRows marks, for each table, the rows that have a gradient.
 	usedRows [len(nn.Tables{})][]bool
 	size     int
-	machine  gorgonia.VM
+	run      func() error
 	value    *valueLoss
 	policy   *policyLoss
 }
@@ -51,7 +51,7 @@ func New(a nn.Architecture, weights []float32, batchSize int, valueWeight float3
 	weighted := b.build(func() (*gorgonia.Node, error) { return gorgonia.Mul(value, gorgonia.NewConstant(valueWeight)) })
 	cost := b.build(func() (*gorgonia.Node, error) { return gorgonia.Add(weighted, policy) })
 	var err error
-	if g.machine, err = b.machine(cost); err != nil {
+	if g.run, err = b.compile(cost); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -66,8 +66,7 @@ func (g *Graph) Backward() (Losses, error) {
 	if g.Batch.len() != g.size {
 		return Losses{}, fmt.Errorf("the batch has %d positions, not %d", g.Batch.len(), g.size)
 	}
-	g.machine.Reset()
-	if err := g.machine.RunAll(); err != nil {
+	if err := g.run(); err != nil {
 		return Losses{}, fmt.Errorf("running the training graph: %w", err)
 	}
 	g.markUsedRows()

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
 	"chuhe/nn"
@@ -115,8 +114,8 @@ type NNUEGraph struct {
 	// Gradient adds up until a solver takes it.
 	Gradient []float32
 
-	machine gorgonia.VM
-	loss    *squaredLoss
+	run  func() error
+	loss *squaredLoss
 }
 
 // NewNNUE returns a graph over the given weights, which it reads and never changes.
@@ -129,7 +128,7 @@ func NewNNUE(s NNUEShape, weights []float32, batchSize int) (*NNUEGraph, error) 
 	first := b.apply(new(clippedLayer), NNUEFirst, tensor.Shape{batchSize, denseWidth + materialColumns}, sums)
 	second := b.apply(new(clippedLayer), NNUESecond, tensor.Shape{batchSize, denseWidth + materialColumns}, first)
 	var err error
-	if g.machine, err = b.machine(b.apply(g.loss, NNUEOutput, tensor.ScalarShape(), second)); err != nil {
+	if g.run, err = b.compile(b.apply(g.loss, NNUEOutput, tensor.ScalarShape(), second)); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -140,8 +139,7 @@ func (g *NNUEGraph) Backward() (float32, error) {
 	if len(g.Batch.targets) != len(g.loss.outputs) {
 		return 0, fmt.Errorf("the batch has %d positions, not %d", len(g.Batch.targets), len(g.loss.outputs))
 	}
-	g.machine.Reset()
-	if err := g.machine.RunAll(); err != nil {
+	if err := g.run(); err != nil {
 		return 0, fmt.Errorf("running the training graph: %w", err)
 	}
 	return g.loss.mean, nil
