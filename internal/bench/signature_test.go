@@ -10,7 +10,7 @@ import (
 // A commit that changes one of these says why.
 func TestSignatures(t *testing.T) {
 	for name, want := range map[string]string{
-		"xiangqi": "?", "banqi": "?", "banqi-simple": "?", "jieqi": "?",
+		"xiangqi": "5108df3a38f452a2", "banqi": "ad22201035779900", "banqi-simple": "72e07ef48209361c", "jieqi": "e4f254a1aa8e59e8",
 	} {
 		rules, err := all.Find(name, game.Rules{})
 		if err != nil {

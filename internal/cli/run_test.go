@@ -40,12 +40,11 @@ func TestSmokeRunLearnsToBeatRandom(t *testing.T) {
 	if s.Generation != 15 || s.Promotions+s.Rejections != 15 || !s.FromScratch || s.GamesBytes >= 32*s.Positions {
 		t.Errorf("got %+v", s)
 	}
-	// So few simulations find no mates, and leave the difference to what was learned.
-	wins := func(player string) int {
-		return decoded[gateReport](t, "arena", player+",nodes=12", "random", "--games", "60").Wins
-	}
-	if before, after := wins(dir+",gen=0"), wins(dir); after < 50 || after < before+15 {
-		t.Errorf("wins in 60 games went from %d to %d", before, after)
+	// Search alone beats random moves most of the time, so the untrained network is the harder test.
+	for opponent, least := range map[string]int{"random": 56, dir + ",gen=0,nodes=12": 45} {
+		if wins := decoded[gateReport](t, "arena", dir+",nodes=12", opponent, "--games", "60").Wins; wins < least {
+			t.Errorf("won %d of 60 games against %s", wins, opponent)
+		}
 	}
 }
 
