@@ -58,7 +58,7 @@ func TestDefaultFileStatesEveryKey(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const text = "\n[train]\nrate = 0.001\nreuse = 2\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	for _, saved := range []string{text, "\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), "# \xd1\xb5\xc1\xb7" + text, utf16, "[Train]\nRate = 0.001\nREUSE = 2"} {
+	for _, saved := range []string{text, "\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), "# \xd1\xb5\xc1\xb7" + text, utf16, "game = 'Xiangqi'\n[Train]\nRate = 0.001\nREUSE = 2"} {
 		path := filepath.Join(t.TempDir(), "mine.toml")
 		if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)

@@ -63,7 +63,7 @@ func (f field) parse(text string) error {
 		f.value.SetBool(b)
 		want = "true or false"
 	default:
-		f.value.SetString(text)
+		f.value.SetString(strings.ToLower(text))
 	}
 	if err != nil {
 		return fmt.Errorf("%s must be %s, not %.40q", f.key, want, text)

@@ -105,6 +105,7 @@ func (c *Config) overlay(text []byte) error {
 	// This heeds a byte order mark, and lets a comment in a legacy encoding pass.
 	utf8 := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	err := toml.NewDecoder(utf8).DisallowUnknownFields().Decode(c)
+	c.Game, c.Rules.Repetition = strings.ToLower(c.Game), strings.ToLower(c.Rules.Repetition)
 	var unknown *toml.StrictMissingError
 	var malformed *toml.DecodeError
 	switch {

@@ -100,7 +100,7 @@ func (c *runCommand) Run(env *environment) error {
 	defer stopProfile()
 
 	first := owner.State.Generation
-	env.logf("Training %s in %s from generation %d, on %d threads. Ctrl-C stops it safely.", owner.Config.Game, owner.Path, first, threads)
+	env.logf("Training %s in %s from generation %d (threads: %d). Ctrl-C stops it safely.", owner.Config.Game, owner.Path, first, threads)
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
 		s := p.status
 		text := fmt.Sprintf("gen %d, %.0f games/s, loss v%.3f p%.3f", first+s.Generations, p.perSecond(s.Games), s.ValueLoss, s.PolicyLoss)

@@ -25,7 +25,7 @@ func SelfPlay(ctx context.Context, dir *rundir.Dir, network *nn.Network, games i
 	}
 	player := (&championWatch{dir: dir}).current
 	if network != nil {
-		player = func() (*nn.Network, error) { return network, nil }
+		player = func() (*nn.Network, error) { return network, nil } //nolint:unparam // The type is that of current.
 	}
 	recorder := newRecorder(dir)
 	var begun atomic.Int64
