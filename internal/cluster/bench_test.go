@@ -19,9 +19,10 @@ func (o benchObserver) Warn(err error)         { o.Error(err) }
 // BenchmarkIntake has 64 workers replay recorded batches to a real run over TLS,
 // each as fast as its receipts come. Every game is checked, stored and put in
 // the window. The reuse ratio is at its least, or training would be the limit.
+// The gate is off, since recordings cannot play its games as real workers do.
 func BenchmarkIntake(b *testing.B) {
 	const workers, recordings, gamesInBatch, window = 64, 4, 8, 200_000
-	owner := newRunOf(b, "default", "seed=1", "train.reuse=0.1", fmt.Sprint("train.window_max=", window))
+	owner := newRunOf(b, "default", "seed=1", "train.reuse=0.1", "gate.enabled=false", fmt.Sprint("train.window_max=", window))
 	l := listenAt(b, owner, "127.0.0.1:0", testToken)
 	games := playGames(b, owner, recordings*gamesInBatch)
 	begin(b, func(ctx context.Context) error {
