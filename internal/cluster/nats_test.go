@@ -79,19 +79,18 @@ func TestQueueHoldsOneBatchAWorkerUntilItIsAcknowledged(t *testing.T) {
 // This is why the ledger finds duplicates, and not the server.
 func TestServerForgetsDuplicatesAfterItsWindow(t *testing.T) {
 	_, js := bareJetStream(t)
-	config := jetstream.StreamConfig{Name: "window", Duplicates: time.Hour, Storage: jetstream.MemoryStorage}
-	isDuplicate := func() bool {
-		ack, err := js.Publish(t.Context(), config.Name, nil, jetstream.WithMsgID("same"))
+	// Each window has its own stream: shortening one races with the server's timer.
+	for name, window := range map[string]time.Duration{"long": time.Hour, "short": 100 * time.Millisecond} {
+		_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: name, Duplicates: window, Storage: jetstream.MemoryStorage})
+		Check(t, err)
+	}
+	isDuplicate := func(stream string) bool {
+		ack, err := js.Publish(t.Context(), stream, nil, jetstream.WithMsgID("same"))
 		Check(t, err)
 		return ack.Duplicate
 	}
-	_, err := js.CreateStream(t.Context(), config)
-	Check(t, err)
-	if isDuplicate() || !isDuplicate() {
+	if isDuplicate("long") || !isDuplicate("long") || isDuplicate("short") {
 		t.Error("within the window, only the second message should be a duplicate")
 	}
-	config.Duplicates = 100 * time.Millisecond
-	_, err = js.UpdateStream(t.Context(), config)
-	Check(t, err)
-	Await(t, "the window to pass", func() bool { return !isDuplicate() })
+	Await(t, "the window to pass", func() bool { return !isDuplicate("short") })
 }
