@@ -136,7 +136,7 @@ func (d dialer) tlsConfig() (*tls.Config, error) {
 	return nil, fatalf("%s is not on loopback, so it takes --fingerprint: paste the whole line that the learner printed", d.Address)
 }
 
-// together runs the parts of a session until one fails. A fatal error never hides behind an earlier one.
+// together runs the tasks of one connection until one fails. A fatal error never hides behind an earlier one.
 func together(ctx context.Context, parts ...func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	errs := make([]error, len(parts))

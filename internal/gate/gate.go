@@ -62,9 +62,6 @@ func NewTrial(config configs.Config, candidate, champion *nn.Network, positions 
 	}
 }
 
-// MaxPairs returns the number of pairs after which the score decides.
-func (t *Trial) MaxPairs() int { return t.maxPairs }
-
 // Deal returns the next pair: one opening, with the candidate in each seat. It reports false if no more are needed.
 func (t *Trial) Deal() (pair [2]selfplay.Setup, ok bool) {
 	t.mu.Lock()
