@@ -26,16 +26,17 @@ type Config struct {
 
 // SelfPlay says how training games are played.
 type SelfPlay struct {
-	Simulations int     `toml:"simulations" range:"2,10000"`
-	Candidates  int     `toml:"candidates" range:"2,255"`
-	Softening   float32 `toml:"softening" range:"0.5,10"`
-	ValueScale  float32 `toml:"value_scale" range:"0.001,10"`
-	NoisePlies  int     `toml:"noise_plies" range:"0,10000"`
-	LateNoise   float32 `toml:"late_noise" range:"0,2"`
-	MaxPlies    int     `toml:"max_plies" range:"10,5000"`
-	ResignValue float32 `toml:"resign_value" range:"0.1,1"`
-	ResignPlies int     `toml:"resign_plies" range:"1,1000"`
-	ResignShare float32 `toml:"resign_share" range:"0,1"`
+	Simulations          int     `toml:"simulations" range:"2,10000"`
+	SimulationsPositions int64   `toml:"simulations_positions" range:"0,1000000000000"`
+	Candidates           int     `toml:"candidates" range:"2,255"`
+	Softening            float32 `toml:"softening" range:"0.5,10"`
+	ValueScale           float32 `toml:"value_scale" range:"0.001,10"`
+	NoisePlies           int     `toml:"noise_plies" range:"0,10000"`
+	LateNoise            float32 `toml:"late_noise" range:"0,2"`
+	MaxPlies             int     `toml:"max_plies" range:"10,5000"`
+	ResignValue          float32 `toml:"resign_value" range:"0.1,1"`
+	ResignPlies          int     `toml:"resign_plies" range:"1,1000"`
+	ResignShare          float32 `toml:"resign_share" range:"0,1"`
 }
 
 // Train says how the network learns from games.

@@ -101,7 +101,7 @@ func (e *Evaluator) lookUp(s game.State) (entry *cacheEntry, policyPart []float3
 func (e *Evaluator) runBody(s game.State, policyPart []float32) (value, draw float32) {
 	hidden, values := &e.tables[HiddenTable], &e.tables[ValueTable]
 	kernel.SumFixed(e.sums, e.input, e.inputBias, e.encoder.Position(s, 0), fixedUnit)
-	n := kernel.Positives(e.active, e.activations, e.sums)
+	n := kernel.Activate(e.active, e.activations, e.sums)
 	copy(e.heads, hidden.Bias())
 	kernel.Gather(e.heads, hidden.Data, e.active[:n], e.activations)
 

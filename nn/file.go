@@ -15,7 +15,7 @@ import (
 var fileFormat = safetensors.Format{Name: "chuhe-network", Version: 1}
 
 const (
-	architectureName = "sparse-1"
+	architectureName = "quadratic-1"
 	maxFileBytes     = 1 << 30
 )
 

@@ -5,7 +5,8 @@
 // [game.Encoder], as NNUE networks do (Nasu, 2018):
 //
 //	sums   = input bias + the input rows of the position's features
-//	heads  = hidden bias + ReLU(sums) × hidden rows, split into a value part and a policy part
+//	units  = ReLU(sums) × (sums + ½), element by element
+//	heads  = hidden bias + units × hidden rows, split into a value part and a policy part
 //	win, draw, loss = softmax(value rows · ReLU(value part) + the first three sums)
 //	a move's logit  = policy part · the sum of the policy rows of the move's features
 //

@@ -56,9 +56,11 @@ func NewTrial(config configs.Config, candidate, champion *nn.Network, positions 
 	c := config.Gate
 	return &Trial{
 		Candidate: candidate,
-		setup:     selfplay.Setup{Champion: champion, Challenger: candidate, Seed: uint64(config.Seed), OpeningPlies: c.OpeningPlies},
-		test:      rating.SPRT{Elo0: -c.Margin, Elo1: c.Margin, Alpha: errorRate, Beta: errorRate},
-		maxPairs:  min(max(int(GenerationLength(c, positions)/positionsPerPair), c.MinPairs), c.MaxPairs),
+		setup: selfplay.Setup{
+			Champion: champion, Challenger: candidate, Seed: uint64(config.Seed), OpeningPlies: c.OpeningPlies, Positions: positions,
+		},
+		test:     rating.SPRT{Elo0: -c.Margin, Elo1: c.Margin, Alpha: errorRate, Beta: errorRate},
+		maxPairs: min(max(int(GenerationLength(c, positions)/positionsPerPair), c.MinPairs), c.MaxPairs),
 	}
 }
 

@@ -152,7 +152,7 @@ func (l *loop) nextGame() selfplay.Setup {
 
 // selfPlaySetup returns what self-play games now have in common, here and in a pool. It is called with the lock held.
 func (l *loop) selfPlaySetup() selfplay.Setup {
-	return selfplay.Setup{Champion: l.champion, Seed: uint64(l.config.Seed)}
+	return selfplay.Setup{Champion: l.champion, Seed: uint64(l.config.Seed), Positions: l.candidateAt}
 }
 
 func (l *loop) play(ctx context.Context, table *selfplay.Table, setup selfplay.Setup) (*data.Game, error) {

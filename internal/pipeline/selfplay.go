@@ -37,7 +37,8 @@ func SelfPlay(ctx context.Context, dir *rundir.Dir, network *nn.Network, games i
 				return err
 			}
 			stream := uint64(archive.Totals.Games + n)
-			g, err := table.Play(ctx, selfplay.Setup{Champion: champion, Seed: seed, Stream: stream, Deal: stream}, nil)
+			setup := selfplay.Setup{Champion: champion, Seed: seed, Stream: stream, Deal: stream, Positions: archive.Totals.Positions}
+			g, err := table.Play(ctx, setup, nil)
 			if g == nil {
 				return err
 			}

@@ -23,12 +23,16 @@ type Setup struct {
 	Seed, Stream, Deal uint64
 	// OpeningPlies are drawn from the champion's policy and teach nothing.
 	OpeningPlies int
+	// Positions is how many the run has played, which deepens the searches.
+	Positions int64
 }
 
 // A Table plays games on one thread, and keeps its memory from one to the next.
 type Table struct {
 	rules                game.Game
 	config               configs.SelfPlay
+	params               mcts.Params
+	search               mcts.Gumbel
 	trees                [2]*mcts.Tree
 	champion, challenger keptEvaluator
 
@@ -67,12 +71,7 @@ func (k *keptEvaluator) of(network *nn.Network, rules game.Game) (*nn.Evaluator,
 
 // NewTable returns a table with no game on it.
 func NewTable(config configs.Config, rules game.Game) *Table {
-	t := &Table{rules: rules, config: config.SelfPlay}
-	for i := range t.trees {
-		// There is room for what several moves' searches leave to each other.
-		t.trees[i] = mcts.New(config.Search, 16*config.SelfPlay.Simulations*mcts.BytesPerSimulation)
-	}
-	return t
+	return &Table{rules: rules, config: config.SelfPlay, params: config.Search}
 }
 
 // Play plays a whole game. Before each move it calls between, if that is not nil,
@@ -96,6 +95,7 @@ func (t *Table) Play(ctx context.Context, setup Setup, between func(context.Cont
 
 func (t *Table) start(setup Setup) error {
 	t.setup, t.state, t.lead = setup, t.rules.Start(), 0
+	t.setSearch(searchAt(t.config, setup.Positions))
 	t.random = rand.New(rand.NewPCG(setup.Seed, setup.Stream))
 	t.mayResign = t.random.Float32() < t.config.ResignShare
 	t.record = &data.Game{Generation: setup.Champion.Generation, Plies: make([]data.Ply, 0, 128)}
@@ -118,6 +118,16 @@ func (t *Table) start(setup Setup) error {
 	}
 	t.playOpening(champion)
 	return nil
+}
+
+func (t *Table) setSearch(search mcts.Gumbel) {
+	if search.Simulations != t.search.Simulations {
+		for i := range t.trees {
+			// There is room for what several moves' searches leave to each other.
+			t.trees[i] = mcts.New(t.params, 16*search.Simulations*mcts.BytesPerSimulation)
+		}
+	}
+	t.search = search
 }
 
 // playOpening draws the first plies from the policy alone.
@@ -164,10 +174,7 @@ func (t *Table) step() *data.Game {
 	case len(t.record.Plies) >= t.config.MaxPlies:
 		return t.finish(game.Draw, data.TooLong)
 	}
-	settings := mcts.Gumbel{
-		Simulations: t.config.Simulations, Candidates: t.config.Candidates,
-		Noise: 1, Softening: t.config.Softening, ValueScale: t.config.ValueScale,
-	}
+	settings := t.search
 	if len(t.record.Plies) >= t.config.NoisePlies {
 		settings.Noise = t.config.LateNoise
 	}

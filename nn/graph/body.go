@@ -38,7 +38,7 @@ func (*inputLayer) inputGradient(_, _, _, _ nn.Table) {}
 // part, the policy part, and the sums that bypass the layer, padded to keep rows aligned.
 func headsWidth(s nn.Shape) int { return s.Value + s.Policy + 16 }
 
-// hiddenLayer is a ReLU and a dense layer, which skips the rows that the ReLU silences.
+// hiddenLayer is the activation and a dense layer, which skips the rows of the units that are off.
 type hiddenLayer struct {
 	shape  nn.Shape
 	active []uint16
@@ -49,15 +49,15 @@ func newHiddenLayer(shape nn.Shape) *hiddenLayer {
 	return &hiddenLayer{shape, make([]uint16, shape.Hidden), make([]float32, shape.Hidden)}
 }
 
-func (l *hiddenLayer) rectify(sums []float32) ([]uint16, []float32) {
-	n := kernel.Positives(l.active, l.values, sums)
+func (l *hiddenLayer) activate(sums []float32) ([]uint16, []float32) {
+	n := kernel.Activate(l.active, l.values, sums)
 	return l.active[:n], l.values[:n]
 }
 
 func (l *hiddenLayer) forward(heads, table, sums nn.Table) {
 	for i := range heads.Rows {
 		out := heads.Row(i)
-		active, values := l.rectify(sums.Row(i))
+		active, values := l.activate(sums.Row(i))
 		copy(out, table.Bias())
 		kernel.Gather(out[:table.Columns], table.Data, active, values)
 		out[l.shape.Value-1], out[table.Columns-1] = 1, 1
@@ -69,7 +69,7 @@ func (l *hiddenLayer) forward(heads, table, sums nn.Table) {
 
 func (l *hiddenLayer) tableGradient(gradient, sums, headsGradient nn.Table) {
 	for i := range sums.Rows {
-		active, values := l.rectify(sums.Row(i))
+		active, values := l.activate(sums.Row(i))
 		from := headsGradient.Row(i)[:gradient.Columns]
 		kernel.Scatter(from, gradient.Data, active, values)
 		addTo(gradient.Bias(), from)
@@ -79,11 +79,11 @@ func (l *hiddenLayer) tableGradient(gradient, sums, headsGradient nn.Table) {
 func (l *hiddenLayer) inputGradient(gradient, table, sums, headsGradient nn.Table) {
 	clear(gradient.Data)
 	for i := range sums.Rows {
-		active, dots := l.rectify(sums.Row(i))
-		from, out := headsGradient.Row(i), gradient.Row(i)
+		active, dots := l.activate(sums.Row(i))
+		from, in, out := headsGradient.Row(i), sums.Row(i), gradient.Row(i)
 		kernel.Dots(dots, from[:table.Columns], table.Data, active, 1)
 		for k, unit := range active {
-			out[unit] = dots[k]
+			out[unit] = dots[k] * kernel.ActivationSlope(in[unit])
 		}
 		for k := range nn.Outcomes {
 			out[k] += from[table.Columns+k]

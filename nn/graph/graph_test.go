@@ -89,7 +89,7 @@ func plainForward(n *nn.Network, s sample) (outcomes, logits []float64) {
 	}
 	heads := add(nil, tables[nn.HiddenTable].Bias(), 1)
 	for i, x := range sums {
-		add(heads, tables[nn.HiddenTable].Row(i), max(x, 0))
+		add(heads, tables[nn.HiddenTable].Row(i), max(x, 0)*(x+0.5))
 	}
 	heads[n.Value-1], heads[len(heads)-1] = 1, 1
 	outcomes, logits = slices.Clone(sums[:nn.Outcomes]), make([]float64, len(s.moves))

@@ -1,7 +1,7 @@
 // Package onnx writes a network of any game as an ONNX model.
 //
-// The model has one input and only Gemm, Relu and Softmax, so any runtime takes
-// it. It scores every move feature, and leaves a move's sum to the caller.
+// The model has one input and only Gemm, Relu, Add, Mul and Softmax, so any runtime
+// takes it. It scores every move feature, and leaves a move's sum to the caller.
 package onnx
 
 import (
@@ -47,7 +47,9 @@ func forward(n *nn.Network) *graph {
 
 	input, hidden := tables[nn.InputTable], tables[nn.HiddenTable]
 	g.affine("sums", "features", input)
-	g.node("Relu", "active", "sums")
+	g.node("Relu", "rectified", "sums")
+	g.node("Add", "shifted", "sums", g.constant("half", []float32{0.5}, 1))
+	g.node("Mul", "active", "rectified", "shifted")
 	g.affine("value_sums", "active", part(hidden, 0, n.Value))
 	g.node("Relu", "value_part", "value_sums")
 	g.affine("policy_part", "active", part(hidden, n.Value, n.Policy))

@@ -58,6 +58,14 @@ func run(t *testing.T, model []byte, features []float32) map[string][]float32 {
 			for i, x := range out {
 				out[i] = max(x, 0)
 			}
+		case "Add":
+			for i := range out {
+				out[i] += in[1][i%len(in[1])]
+			}
+		case "Mul":
+			for i := range out {
+				out[i] *= in[1][i]
+			}
 		case "Softmax":
 			fastmath.Softmax(out, 1)
 		default:

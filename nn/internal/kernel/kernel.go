@@ -50,14 +50,18 @@ func Dots(dst, vector, table []float32, rows []uint16, group int) {
 	dotsGo(dst, vector, table, rows, group)
 }
 
-// Positives lists the places and values of src's positive elements, which is a
-// ReLU in the form that Gather takes. It may write all len(src) elements of both.
-func Positives(places []uint16, values, src []float32) int {
+// Activate is the first layer's activation, x(x + ½) where x is positive and otherwise 0, in
+// the form that Gather takes: it lists the places and values of the units that are on. The square
+// makes products of pairs of features. It may write all len(sums) elements of both lists.
+func Activate(places []uint16, values, sums []float32) int {
 	if accelerated {
-		return positivesAsm(places[:len(src)], values[:len(src)], src)
+		return activateAsm(places[:len(sums)], values[:len(sums)], sums)
 	}
-	return positivesGo(places, values, src)
+	return activateGo(places, values, sums)
 }
+
+// ActivationSlope is the derivative of Activate's function at a positive sum.
+func ActivationSlope(sum float32) float32 { return 2*sum + 0.5 }
 
 // Rectify sets dst to src with its negative elements made zero.
 func Rectify(dst, src []float32) {

@@ -10,4 +10,4 @@ var Name = map[bool]string{true: "avx2", false: "go"}[accelerated]
 var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasPOPCNT
 
 //go:noescape
-func positivesAsm(places []uint16, values, src []float32) int
+func activateAsm(places []uint16, values, src []float32) int

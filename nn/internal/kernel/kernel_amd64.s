@@ -779,35 +779,40 @@ DATA setLanes<>+2032(SB)/8, $0x0007060504030201
 DATA setLanes<>+2040(SB)/8, $0x0706050403020100
 GLOBL setLanes<>(SB), RODATA|NOPTR, $2048
 
-// func positivesAsm(places []uint16, values []float32, src []float32) int
+// func activateAsm(places []uint16, values []float32, src []float32) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·positivesAsm(SB), NOSPLIT, $0-80
+TEXT ·activateAsm(SB), NOSPLIT, $0-80
 	MOVQ         places_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
 	MOVQ         src_base+48(FP), DX
 	MOVQ         src_len+56(FP), BX
 	LEAQ         setLanes<>+0(SB), SI
 	VXORPS       Y0, Y0, Y0
-	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	MOVQ         $0x3f000000, DI
+	VMOVQ        DI, X1
+	VBROADCASTSS X1, Y1
 	MOVQ         $0x00000008, DI
-	VMOVQ        DI, X2
-	VPBROADCASTW X2, X2
+	VMOVQ        DI, X3
+	VPBROADCASTW X3, X3
 	XORQ         DI, DI
 	XORQ         R8, R8
 	CMPQ         R8, BX
 	JGE          done36
 
 loop35:
-	VMOVUPS   (DX)(R8*4), Y3
-	VPCMPGTD  Y0, Y3, Y4
-	VMOVMSKPS Y4, R9
-	VPMOVZXBD (SI)(R9*8), Y4
-	VPERMPS   Y3, Y4, Y3
-	VMOVUPS   Y3, (CX)(DI*4)
-	VPMOVZXBW (SI)(R9*8), X3
-	VPADDW    X1, X3, X3
-	VMOVDQU   X3, (AX)(DI*2)
-	VPADDW    X2, X1, X1
+	VMOVUPS   (DX)(R8*4), Y4
+	VPCMPGTD  Y0, Y4, Y5
+	VMOVMSKPS Y5, R9
+	VPMOVZXBD (SI)(R9*8), Y5
+	VPERMPS   Y4, Y5, Y4
+	VADDPS    Y1, Y4, Y5
+	VMULPS    Y5, Y4, Y4
+	VMOVUPS   Y4, (CX)(DI*4)
+	VPMOVZXBW (SI)(R9*8), X4
+	VPADDW    X2, X4, X4
+	VMOVDQU   X4, (AX)(DI*2)
+	VPADDW    X3, X2, X2
 	POPCNTQ   R9, R9
 	ADDQ      R9, DI
 	ADDQ      $0x00000008, R8

@@ -9,6 +9,6 @@ const Name = "neon"
 const accelerated = true
 
 // NEON has no instruction that gathers signs into a mask, so the twin serves.
-func positivesAsm(places []uint16, values, src []float32) int {
-	return positivesGo(places, values, src)
+func activateAsm(places []uint16, values, src []float32) int {
+	return activateGo(places, values, src)
 }

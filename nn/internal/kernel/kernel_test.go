@@ -102,7 +102,7 @@ func TestDots(t *testing.T) {
 	})
 }
 
-func TestPositives(t *testing.T) {
+func TestActivate(t *testing.T) {
 	s := sampler{rand.New(rand.NewPCG(5, 6))}
 	for _, width := range []int{32, 96, 512} {
 		src := s.floats(width)
@@ -111,12 +111,12 @@ func TestPositives(t *testing.T) {
 		var wantValues []float32
 		for i, x := range src {
 			if x > 0 {
-				wantPlaces, wantValues = append(wantPlaces, uint16(i)), append(wantValues, x)
+				wantPlaces, wantValues = append(wantPlaces, uint16(i)), append(wantValues, x*(x+0.5))
 			}
 		}
-		for _, positives := range []func([]uint16, []float32, []float32) int{Positives, positivesGo} {
+		for _, activate := range []func([]uint16, []float32, []float32) int{Activate, activateGo} {
 			places, values := make([]uint16, width), make([]float32, width)
-			n := positives(places, values, src)
+			n := activate(places, values, src)
 			if !slices.Equal(places[:n], wantPlaces) || !slices.Equal(values[:n], wantValues) {
 				t.Errorf("got %v, want %v", places[:n], wantPlaces)
 			}

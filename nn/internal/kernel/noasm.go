@@ -13,5 +13,5 @@ func sumFixedAsm([]float32, []int16, []int16, []uint16, float32) {}
 func gatherAsm([]float32, []float32, []uint16, []float32)        {}
 func scatterAsm([]float32, []float32, []uint16, []float32)       {}
 func dotsAsm(_, _, _ []float32, _ []uint16, _ int)               {}
-func positivesAsm([]uint16, []float32, []float32) int            { return 0 }
+func activateAsm([]uint16, []float32, []float32) int             { return 0 }
 func adamAsm(_, _, _, _, _ []float32, _ *AdamRates)              {}

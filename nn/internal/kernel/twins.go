@@ -53,10 +53,10 @@ func dotsGo(dst, vector, table []float32, rows []uint16, group int) {
 	}
 }
 
-func positivesGo(places []uint16, values, src []float32) int {
+func activateGo(places []uint16, values, src []float32) int {
 	n := 0
 	for i, x := range src {
-		places[n], values[n] = uint16(i), x
+		places[n], values[n] = uint16(i), x*(x+0.5)
 		// Half the signs are a coin's toss, so count without a branch.
 		bits := int32(math.Float32bits(x))
 		n += int(uint32(-bits&^bits) >> 31)

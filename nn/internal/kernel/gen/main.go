@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -19,7 +20,7 @@ func main() {
 	gather()
 	scatter()
 	dots()
-	positives()
+	activate()
 	adam()
 	Generate()
 }
@@ -217,7 +218,7 @@ func dots() {
 	finish()
 }
 
-func positives() {
+func activate() {
 	// For each mask of eight lanes, the numbers of the set lanes, a byte each.
 	setLanes := GLOBL("setLanes", RODATA|NOPTR)
 	for mask := range 256 {
@@ -230,13 +231,16 @@ func positives() {
 		DATA(8*mask, U64(lanes))
 	}
 
-	TEXT("positivesAsm", NOSPLIT, "func(places []uint16, values, src []float32) int")
+	TEXT("activateAsm", NOSPLIT, "func(places []uint16, values, src []float32) int")
 	places, values, src, n := base("places"), base("values"), base("src"), length("src")
 	lookup, found := GP64(), GP64()
-	zero, first, eight := YMM(), XMM(), XMM()
+	zero, half, first, eight := YMM(), YMM(), XMM(), XMM()
 	LEAQ(setLanes, lookup)
 	VXORPS(zero, zero, zero)
 	VPXOR(first, first, first)
+	MOVQ(U32(math.Float32bits(0.5)), found)
+	VMOVQ(found, half.AsX())
+	VBROADCASTSS(half.AsX(), half)
 	MOVQ(U32(8), found)
 	VMOVQ(found, eight)
 	VPBROADCASTW(eight, eight)
@@ -249,6 +253,8 @@ func positives() {
 		lanes := Mem{Base: lookup, Index: mask, Scale: 8}
 		VPMOVZXBD(lanes, order)
 		VPERMPS(x, order, x)
+		VADDPS(half, x, order)
+		VMULPS(order, x, x)
 		VMOVUPS(x, Mem{Base: values, Index: found, Scale: 4})
 		VPMOVZXBW(lanes, numbers)
 		VPADDW(first, numbers, numbers)

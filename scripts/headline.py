@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Train the built-in network, keep its champions on the way, and match them against Fairy-Stockfish.
+
+Training takes two hours and the matches about as long, on two cores with nothing else to do.
+The same command goes on with matches that were cut short.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from checking import chuhe
+
+
+class Match(NamedTuple):
+    minutes: int
+    movetime: str
+    games: int
+
+
+MATCHES = [
+    Match(10, "40ms", 400),
+    Match(60, "100ms", 400),
+    Match(5, "40ms", 400),
+    Match(20, "40ms", 400),
+    Match(40, "40ms", 400),
+    Match(80, "40ms", 400),
+    Match(120, "1s", 40),
+]
+
+
+def champion(folder: Path, minutes: int) -> Path:
+    return folder / f"{minutes}m.safetensors"
+
+
+def train(binary: str, folder: Path) -> None:
+    *earlier, last = sorted({match.minutes for match in MATCHES})
+    run = folder / "run"
+    if champion(folder, last).exists():
+        return
+    if run.exists():
+        sys.exit(f"{run} was cut short, so its times would be wrong: remove it, or give another --dir")
+    started = time.monotonic()
+    command = [binary, "run", "--dir", str(run), "--threads", "2", "--seed", "1", "--time", f"{last}m"]
+    with subprocess.Popen(command) as training:
+        for minutes in earlier:
+            try:
+                sys.exit(f"training ended early, with status {training.wait(started + 60 * minutes - time.monotonic())}")
+            except subprocess.TimeoutExpired:
+                shutil.copy(run / "champion.safetensors", champion(folder, minutes))
+    if training.returncode != 0:
+        sys.exit(training.returncode)
+    shutil.copy(run / "champion.safetensors", champion(folder, last))
+
+
+def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
+    players = [f"{player},movetime={match.movetime}" for player in (champion(folder, match.minutes), "engine=fairy-stockfish")]
+    flags = ["--rules", "check-only", "--games", str(match.games), "--threads", "2", "--seed", "1", "--json"]
+    journal = folder / f"{match.minutes}m-{match.movetime}.jsonl"
+    report: dict[str, Any] = json.loads(chuhe(binary, "arena", *players, *flags, "--resume", journal))
+    return report
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("chuhe", help="the program")
+    parser.add_argument("--dir", type=Path, default=Path("runs/headline"), help="default: %(default)s")
+    parser.add_argument("--train-only", action="store_true", help="leave the matches for another call")
+    args = parser.parse_args()
+    train(args.chuhe, args.dir)
+    for match in [] if args.train_only else MATCHES:
+        print(match, play(args.chuhe, args.dir, match), flush=True)
+
+
+if __name__ == "__main__":
+    main()
