@@ -36,11 +36,3 @@ func (r Rules) Validate() error {
 	}
 	return nil
 }
-
-// ValidateFixed is Validate for the named game, which has no choice of RepetitionLimit.
-func (r Rules) ValidateFixed(name string) error {
-	if r.RepetitionLimit != 0 {
-		return fmt.Errorf("repetition_limit is not a setting of %s", name)
-	}
-	return r.Validate()
-}

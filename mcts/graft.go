@@ -1,7 +1,6 @@
 package mcts
 
 import (
-	"math"
 	"math/bits"
 
 	"chuhe/game"
@@ -116,4 +115,4 @@ func (t *Tree) childFor(n *node, m game.Move) *node {
 }
 
 // mateEffort is how many moves a mateFinder plays in about the time of so many simulations.
-func mateEffort(simulations int64) int { return int(min(16*simulations, math.MaxInt32)) }
+func mateEffort(simulations int64) int { return int(16 * simulations) }

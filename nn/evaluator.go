@@ -5,7 +5,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/internal/fastmath"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
 // An Evaluator runs a network on one position at a time, without allocating.

@@ -34,9 +34,9 @@ func (n *Network) counts() []count {
 		{"move_inputs", &n.Encoding.MoveInputs, 1, maxRows},
 		{"features_per_move", &n.Encoding.PerMove, 1, 64},
 		{"symmetries", &n.Encoding.Symmetries, 1, 64},
-		{"hidden", &n.Hidden, 1, MaxWidth},
-		{"value", &n.Value, 1, MaxWidth},
-		{"policy", &n.Policy, 1, MaxWidth},
+		{"hidden", &n.Hidden, 1, maxWidth},
+		{"value", &n.Value, 1, maxWidth},
+		{"policy", &n.Policy, 1, maxWidth},
 	}
 }
 

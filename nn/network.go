@@ -22,14 +22,14 @@ import (
 	"sync"
 
 	"chuhe/game"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
 // Outcomes counts the value head's outputs: win, draw and loss.
 const Outcomes = 3
 
-// MaxWidth bounds each field of a Shape.
-const MaxWidth = 4096
+// maxWidth bounds each field of a Shape.
+const maxWidth = 4096
 
 // A Shape is the widths of a network, each a multiple of 32.
 type Shape struct {
@@ -43,9 +43,9 @@ type Shape struct {
 // Validate names the first width that is out of range.
 func (s Shape) Validate() error {
 	for i, width := range []int{s.Hidden, s.Value, s.Policy} {
-		if width < kernel.Lanes || width > MaxWidth || width%kernel.Lanes != 0 {
+		if width < kernel.Lanes || width > maxWidth || width%kernel.Lanes != 0 {
 			return fmt.Errorf("%s is %d, not a multiple of %d up to %d",
-				[]string{"hidden", "value", "policy"}[i], width, kernel.Lanes, MaxWidth)
+				[]string{"hidden", "value", "policy"}[i], width, kernel.Lanes, maxWidth)
 		}
 	}
 	return nil

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Train two configs on an equal budget, over several seeds, and rate both against an outside engine.
+"""Train two or more configs on an equal budget, over several seeds, and rate each against an outside engine.
 
 A config is a preset or a file, then any changes: default,gate.enabled=false
 Finished runs and matches in --dir are kept, so the same command can be resumed or given more seeds.
@@ -24,7 +24,7 @@ T95 = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("chuhe", help="the program")
-    parser.add_argument("configs", nargs=2, metavar="CONFIG")
+    parser.add_argument("configs", nargs="+", metavar="CONFIG", help="the others are compared with the first")
     budget = parser.add_mutually_exclusive_group(required=True)
     budget.add_argument("--positions", help="positions for each run; use this unless the change alters their cost")
     budget.add_argument("--time", help="time for each run, such as 3m")
@@ -35,8 +35,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at a time (default: one a core)")
     parser.add_argument("--dir", type=Path, default=Path("runs/compare"), help="default: %(default)s")
     args = parser.parse_args()
-    if args.seeds < 2:
-        parser.error("an interval needs at least two seeds")
+    if args.seeds < 2 or len(set(args.configs)) < max(len(args.configs), 2):
+        parser.error("a comparison needs at least two seeds, and two or more configs that all differ")
     return args
 
 
@@ -56,7 +56,7 @@ def train(args: argparse.Namespace, config: str, seed: int) -> Path:
 
 
 def rate(args: argparse.Namespace, run: Path, seed: int) -> dict[str, Any]:
-    # Both configs meet the same openings, which differ from seed to seed.
+    # All configs meet the same openings, which differ from seed to seed.
     journal = run / f"{args.limit},{args.opponent}.jsonl".replace(os.sep, "_")
     flags = ["--games", args.games, "--seed", str(seed), "--rules", "check-only", "--threads", "1", "--json"]
     report: dict[str, Any] = json.loads(
@@ -78,14 +78,17 @@ def main() -> None:
     with ThreadPoolExecutor(args.jobs) as pool:
         runs = list(pool.map(lambda job: train(args, *job), jobs))
         reports = list(pool.map(lambda run, job: rate(args, run, job[1]), runs, jobs))
-    elos = [[report["elo"] for report in reports[i::2]] for i in range(2)]
-    errors = [[report["elo_error"] for report in reports[i::2]] for i in range(2)]
+    count = len(args.configs)
+    elos = [[report["elo"] for report in reports[i::count]] for i in range(count)]
+    errors = [[report["elo_error"] for report in reports[i::count]] for i in range(count)]
     print(f"Elo at {args.limit} against {args.opponent}, with 95% intervals")
     for config, own, error in zip(args.configs, elos, errors, strict=True):
         seeds = ", ".join(f"{elo:+.0f} ± {e:.0f}" for elo, e in zip(own, error, strict=True))
         print(f"{statistics.mean(own):+5.0f} ± {interval([own], [error]):3.0f}  {config}  (by seed: {seeds})")
-    lead = statistics.mean(elos[1]) - statistics.mean(elos[0])
-    print(f"{lead:+5.0f} ± {interval(elos, errors):3.0f}  the second less the first")
+    print(f"Less {args.configs[0]}")
+    for config, own, error in zip(args.configs[1:], elos[1:], errors[1:], strict=True):
+        lead = statistics.mean(own) - statistics.mean(elos[0])
+        print(f"{lead:+5.0f} ± {interval([elos[0], own], [errors[0], error]):3.0f}  {config}")
 
 
 if __name__ == "__main__":

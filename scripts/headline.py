@@ -50,7 +50,8 @@ def train(binary: str, folder: Path) -> None:
     with subprocess.Popen(command) as training:
         for minutes in earlier:
             try:
-                sys.exit(f"training ended early, with status {training.wait(started + 60 * minutes - time.monotonic())}")
+                status = training.wait(started + 60 * minutes - time.monotonic())
+                sys.exit(f"training ended early, with status {status}")
             except subprocess.TimeoutExpired:
                 shutil.copy(run / "champion.safetensors", champion(folder, minutes))
     if training.returncode != 0:
@@ -59,7 +60,8 @@ def train(binary: str, folder: Path) -> None:
 
 
 def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
-    players = [f"{player},movetime={match.movetime}" for player in (champion(folder, match.minutes), "engine=fairy-stockfish")]
+    names = [str(champion(folder, match.minutes)), "engine=fairy-stockfish"]
+    players = [f"{name},movetime={match.movetime}" for name in names]
     flags = ["--rules", "check-only", "--games", str(match.games), "--threads", "2", "--seed", "1", "--json"]
     journal = folder / f"{match.minutes}m-{match.movetime}.jsonl"
     report: dict[str, Any] = json.loads(chuhe(binary, "arena", *players, *flags, "--resume", journal))
@@ -70,11 +72,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("chuhe", help="the program")
     parser.add_argument("--dir", type=Path, default=Path("runs/headline"), help="default: %(default)s")
-    parser.add_argument("--train-only", action="store_true", help="leave the matches for another call")
+    parser.add_argument("--only", type=int, nargs="*", metavar="MINUTES", help="play these rows' matches and no others")
     args = parser.parse_args()
     train(args.chuhe, args.dir)
-    for match in [] if args.train_only else MATCHES:
-        print(match, play(args.chuhe, args.dir, match), flush=True)
+    for match in MATCHES:
+        if args.only is None or match.minutes in args.only:
+            r = play(args.chuhe, args.dir, match)
+            if r["interrupted"]:
+                sys.exit("interrupted")
+            cells = [f"{match.minutes} minutes", match.movetime, f"{r['wins']}, {r['draws']}, {r['losses']}"]
+            print("|", " | ".join(cells), f"| {r['elo']:+.0f} ± {r['elo_error']:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

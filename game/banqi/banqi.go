@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"chuhe/game"
+	"chuhe/game/internal/settings"
 )
 
 // The games' names on the command line and in files.
@@ -44,7 +45,7 @@ func New(rules game.Rules) (game.Game, error) {
 
 // NewSimple returns banqi-simple. Its states are of type *Position.
 func NewSimple(rules game.Rules) (game.Game, error) {
-	if err := rules.ValidateFixed(SimpleName); err != nil {
+	if err := settings.ValidateFixed(rules, SimpleName); err != nil {
 		return nil, err
 	}
 	return (&variant{name: SimpleName, rules: rules, simple: true, pecking: newPecking(false)}).startingWith("r")

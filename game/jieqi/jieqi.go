@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"chuhe/game"
+	"chuhe/game/internal/settings"
 )
 
 // Name is the game's name on the command line and in files.
@@ -24,7 +25,7 @@ type ruleSet struct{ rules game.Rules }
 
 // New returns jieqi under the given rules. Its states are of type *Position.
 func New(rules game.Rules) (game.Game, error) {
-	if err := rules.ValidateFixed(Name); err != nil {
+	if err := settings.ValidateFixed(rules, Name); err != nil {
 		return nil, err
 	}
 	return &ruleSet{game.Rules{

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"chuhe/game"
+	"chuhe/game/internal/settings"
 )
 
 // Name is the game's name on the command line and in files.
@@ -26,7 +27,7 @@ type ruleSet struct {
 
 // New returns xiangqi under the given rules. Its states are of type *Position.
 func New(rules game.Rules) (game.Game, error) {
-	if err := rules.ValidateFixed(Name); err != nil {
+	if err := settings.ValidateFixed(rules, Name); err != nil {
 		return nil, err
 	}
 	rules.Repetition = cmp.Or(rules.Repetition, game.Asian)

@@ -23,7 +23,7 @@ import (
 )
 
 // A Match says what to play. A pair's opening, deal and random numbers depend
-// only on Seed and the pair's number, so any range of pairs can be played alone.
+// only on Seed and the pair's number, so a match can be resumed.
 type Match struct {
 	Game    game.Game
 	Players [2]*Player
@@ -39,19 +39,22 @@ type Match struct {
 	Threads int
 }
 
-// PlayPairs plays the pairs numbered from first up to, but not including, end.
-// If ctx ends before they do, it returns the pairs that are complete and ctx's error.
-func (m *Match) PlayPairs(ctx context.Context, first, end int) (rating.Pentanomial, error) {
-	tally := new(Tally)
-	err := m.play(ctx, 2*first, 2*end, tally, nil)
-	return tally.Pairs, err
-}
-
 // Play adds to tally those of the match's first games that it lacks. It calls
 // finished, if that is not nil, after adding each one, and never twice at a time.
 // If ctx ends, it drops the games in progress and returns ctx's error.
 func (m *Match) Play(ctx context.Context, games int, tally *Tally, finished func(*Played) error) error {
-	return m.play(ctx, 0, games, tally, finished)
+	s := &schedule{end: games, tally: tally, sprt: m.SPRT, finished: finished}
+	if s.decided() {
+		return nil
+	}
+	tables, ctx := errgroup.WithContext(ctx)
+	for range min(m.Concurrency(), games) {
+		tables.Go(func() error { return m.runTable(ctx, s) })
+	}
+	if err := tables.Wait(); !errors.Is(err, errDecided) {
+		return err
+	}
+	return nil
 }
 
 // Concurrency returns how many games are played at a time.
@@ -61,21 +64,6 @@ func (m *Match) Concurrency() int {
 }
 
 var errDecided = errors.New("the SPRT is decided")
-
-func (m *Match) play(ctx context.Context, first, end int, tally *Tally, finished func(*Played) error) error {
-	s := &schedule{next: first, end: end, tally: tally, sprt: m.SPRT, finished: finished}
-	if s.decided() {
-		return nil
-	}
-	tables, ctx := errgroup.WithContext(ctx)
-	for range min(m.Concurrency(), end-first) {
-		tables.Go(func() error { return m.runTable(ctx, s) })
-	}
-	if err := tables.Wait(); !errors.Is(err, errDecided) {
-		return err
-	}
-	return nil
-}
 
 // runTable plays one game after another with the same two agents.
 func (m *Match) runTable(ctx context.Context, s *schedule) error {

@@ -126,25 +126,6 @@ func TestGamesDependOnTheSeedAndNotOnThreads(t *testing.T) {
 	}
 }
 
-func TestRangesOfPairsAddUpToTheMatch(t *testing.T) {
-	m := newMatch(t, "random", "random")
-	m.Adjudication = Adjudication{}
-	whole, _ := play(t, m, 24)
-	var sum rating.Pentanomial
-	for _, pairs := range [][2]int{{5, 12}, {0, 5}} {
-		part, err := m.PlayPairs(t.Context(), pairs[0], pairs[1])
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, n := range part {
-			sum[i] += n
-		}
-	}
-	if sum != whole.Pairs {
-		t.Errorf("the parts make %v, and the whole is %v", sum, whole.Pairs)
-	}
-}
-
 func TestRepeatedGamesAreNotDistinct(t *testing.T) {
 	m := newMatch(t, networkFile(t, 1, xiangqi.Name)+",nodes=10", networkFile(t, 2, xiangqi.Name)+",nodes=10")
 	m.Book = book(t, "h2e2")

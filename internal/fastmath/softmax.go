@@ -1,6 +1,6 @@
 package fastmath
 
-//go:generate go run -C ../../nn/internal/kernel/gen ./softmax -out ../../../../internal/fastmath/softmax_amd64.s
+//go:generate go run -C ../kernel/gen ./softmax -out ../../fastmath/softmax_amd64.s
 
 // Softmax turns up to 255 logits, each first multiplied by scale, into probabilities in place.
 func Softmax(logits []float32, scale float32) {

@@ -1,38 +1,29 @@
 package graph
 
 import (
-	"slices"
-
 	"chuhe/nn"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
-
-// ones scales rows that are simply added.
-var ones = slices.Repeat([]float32{1}, 1024)
-
-var firstRow = []uint16{0}
-
-func addTo(dst, src []float32) { kernel.Gather(dst, src, firstRow, ones) }
 
 // inputLayer sums the rows of each position's features.
 type inputLayer struct{ batch *Batch }
 
-func (l *inputLayer) forward(sums, table, _ nn.Table) {
+func (l *inputLayer) Forward(sums, table, _ nn.Table) {
 	for i := range sums.Rows {
 		copy(sums.Row(i), table.Bias())
-		kernel.Gather(sums.Row(i), table.Data, l.batch.featuresOf(i), ones)
+		kernel.Gather(sums.Row(i), table.Data, l.batch.featuresOf(i), kernel.Ones)
 	}
 }
 
-func (l *inputLayer) tableGradient(gradient, _, sumsGradient nn.Table) {
+func (l *inputLayer) TableGradient(gradient, _, sumsGradient nn.Table) {
 	for i := range sumsGradient.Rows {
-		kernel.Scatter(sumsGradient.Row(i), gradient.Data, l.batch.featuresOf(i), ones)
-		addTo(gradient.Bias(), sumsGradient.Row(i))
+		kernel.Scatter(sumsGradient.Row(i), gradient.Data, l.batch.featuresOf(i), kernel.Ones)
+		kernel.Add(gradient.Bias(), sumsGradient.Row(i))
 	}
 }
 
-// inputGradient has nothing to do: features are not learned.
-func (*inputLayer) inputGradient(_, _, _, _ nn.Table) {}
+// InputGradient has nothing to do: features are not learned.
+func (*inputLayer) InputGradient(_, _, _, _ nn.Table) {}
 
 // headsWidth is the length of a row of the hidden layer's output: the value
 // part, the policy part, and the sums that bypass the layer, padded to keep rows aligned.
@@ -54,7 +45,7 @@ func (l *hiddenLayer) activate(sums []float32) ([]uint16, []float32) {
 	return l.active[:n], l.values[:n]
 }
 
-func (l *hiddenLayer) forward(heads, table, sums nn.Table) {
+func (l *hiddenLayer) Forward(heads, table, sums nn.Table) {
 	for i := range heads.Rows {
 		out := heads.Row(i)
 		active, values := l.activate(sums.Row(i))
@@ -67,16 +58,16 @@ func (l *hiddenLayer) forward(heads, table, sums nn.Table) {
 
 // The losses give the two constant units no gradient, so the next two need not mask them.
 
-func (l *hiddenLayer) tableGradient(gradient, sums, headsGradient nn.Table) {
+func (l *hiddenLayer) TableGradient(gradient, sums, headsGradient nn.Table) {
 	for i := range sums.Rows {
 		active, values := l.activate(sums.Row(i))
 		from := headsGradient.Row(i)[:gradient.Columns]
 		kernel.Scatter(from, gradient.Data, active, values)
-		addTo(gradient.Bias(), from)
+		kernel.Add(gradient.Bias(), from)
 	}
 }
 
-func (l *hiddenLayer) inputGradient(gradient, table, sums, headsGradient nn.Table) {
+func (l *hiddenLayer) InputGradient(gradient, table, sums, headsGradient nn.Table) {
 	clear(gradient.Data)
 	for i := range sums.Rows {
 		active, dots := l.activate(sums.Row(i))

@@ -9,6 +9,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
+	"chuhe/internal/autodiff"
 	"chuhe/nn"
 )
 
@@ -41,24 +42,20 @@ func New(a nn.Architecture, weights []float32, batchSize int, valueWeight float3
 	for t, table := range tables {
 		g.usedRows[t] = make([]bool, table.Rows)
 	}
-	b := newBuilder(tables[:], gradients[:])
+	b := autodiff.NewBuilder(tables[:], gradients[:])
 	g.value, g.policy = newValueLoss(&g.Batch, a.Shape, batchSize), &policyLoss{batch: &g.Batch, shape: a.Shape}
 
-	sums := b.apply(&inputLayer{&g.Batch}, nn.InputTable, tensor.Shape{batchSize, a.Hidden})
-	heads := b.apply(newHiddenLayer(a.Shape), nn.HiddenTable, tensor.Shape{batchSize, headsWidth(a.Shape)}, sums)
-	value := b.apply(g.value, nn.ValueTable, tensor.ScalarShape(), heads)
-	policy := b.apply(g.policy, nn.PolicyTable, tensor.ScalarShape(), heads)
-	weighted := b.build(func() (*gorgonia.Node, error) { return gorgonia.Mul(value, gorgonia.NewConstant(valueWeight)) })
-	cost := b.build(func() (*gorgonia.Node, error) { return gorgonia.Add(weighted, policy) })
+	sums := b.Apply(&inputLayer{&g.Batch}, nn.InputTable, tensor.Shape{batchSize, a.Hidden})
+	heads := b.Apply(newHiddenLayer(a.Shape), nn.HiddenTable, tensor.Shape{batchSize, headsWidth(a.Shape)}, sums)
+	value := b.Apply(g.value, nn.ValueTable, tensor.ScalarShape(), heads)
+	policy := b.Apply(g.policy, nn.PolicyTable, tensor.ScalarShape(), heads)
+	weighted := b.Build(func() (*gorgonia.Node, error) { return gorgonia.Mul(value, gorgonia.NewConstant(valueWeight)) })
+	cost := b.Build(func() (*gorgonia.Node, error) { return gorgonia.Add(weighted, policy) })
 	var err error
-	if g.run, err = b.compile(cost); err != nil {
+	if g.run, err = b.Compile(cost); err != nil {
 		return nil, err
 	}
 	return g, nil
-}
-
-func matrix(t nn.Table) *tensor.Dense {
-	return tensor.New(tensor.WithShape(t.Rows, t.Columns), tensor.WithBacking(t.Data))
 }
 
 // Backward runs the batch forward and backward. The gradient adds up until a solver takes it.

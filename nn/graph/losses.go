@@ -5,7 +5,7 @@ import (
 
 	"chuhe/internal/fastmath"
 	"chuhe/nn"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
 // crossEntropy returns the loss of logits against a target that sums to 1 or
@@ -51,7 +51,7 @@ func (l *valueLoss) bypass(heads []float32) []float32 {
 	return heads[l.shape.Value+l.shape.Policy:][:nn.Outcomes]
 }
 
-func (l *valueLoss) forward(loss, table, heads nn.Table) {
+func (l *valueLoss) Forward(loss, table, heads nn.Table) {
 	var sum float64
 	for i := range heads.Rows {
 		logits := l.errors.Row(i)
@@ -71,14 +71,14 @@ func (l *valueLoss) logitGradient(i int, lossGradient nn.Table) [nn.Outcomes]flo
 	return [...]float32{scale * errors[0], scale * errors[1], scale * errors[2]}
 }
 
-func (l *valueLoss) tableGradient(gradient, heads, lossGradient nn.Table) {
+func (l *valueLoss) TableGradient(gradient, heads, lossGradient nn.Table) {
 	for i := range heads.Rows {
 		scales := l.logitGradient(i, lossGradient)
 		kernel.Scatter(l.rectified.Row(i), gradient.Data, outcomeRows, scales[:])
 	}
 }
 
-func (l *valueLoss) inputGradient(gradient, table, heads, lossGradient nn.Table) {
+func (l *valueLoss) InputGradient(gradient, table, heads, lossGradient nn.Table) {
 	clear(gradient.Data)
 	for i := range heads.Rows {
 		scales, out := l.logitGradient(i, lossGradient), gradient.Row(i)[:l.shape.Value]
@@ -111,7 +111,7 @@ func (l *policyLoss) errorsOf(i int) []float32 {
 
 func resized(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }
 
-func (l *policyLoss) forward(loss, table, heads nn.Table) {
+func (l *policyLoss) Forward(loss, table, heads nn.Table) {
 	b := l.batch
 	l.errors = resized(l.errors, len(b.moveFeatures))
 	var sum float64
@@ -131,17 +131,17 @@ func (l *policyLoss) forward(loss, table, heads nn.Table) {
 	loss.Data[0] = l.mean
 }
 
-func (l *policyLoss) tableGradient(gradient, heads, lossGradient nn.Table) {
+func (l *policyLoss) TableGradient(gradient, heads, lossGradient nn.Table) {
 	l.scaled = resized(l.scaled, l.shape.Policy)
 	scale := []float32{lossGradient.Data[0] / float32(heads.Rows)}
 	for i := range heads.Rows {
 		clear(l.scaled)
-		kernel.Gather(l.scaled, l.part(heads, i), firstRow, scale)
+		kernel.Gather(l.scaled, l.part(heads, i), kernel.FirstRow, scale)
 		kernel.Scatter(l.scaled, gradient.Data, l.batch.moveFeaturesOf(i), l.errorsOf(i))
 	}
 }
 
-func (l *policyLoss) inputGradient(gradient, table, heads, lossGradient nn.Table) {
+func (l *policyLoss) InputGradient(gradient, table, heads, lossGradient nn.Table) {
 	clear(gradient.Data)
 	l.scaled = resized(l.scaled, l.shape.Policy)
 	scale := []float32{lossGradient.Data[0] / float32(heads.Rows)}
@@ -149,6 +149,6 @@ func (l *policyLoss) inputGradient(gradient, table, heads, lossGradient nn.Table
 		clear(l.scaled)
 		kernel.Gather(l.scaled, table.Data, l.batch.moveFeaturesOf(i), l.errorsOf(i))
 		l.scaled[len(l.scaled)-1] = 0
-		kernel.Gather(l.part(gradient, i), l.scaled, firstRow, scale)
+		kernel.Gather(l.part(gradient, i), l.scaled, kernel.FirstRow, scale)
 	}
 }

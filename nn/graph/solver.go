@@ -3,7 +3,7 @@ package graph
 import (
 	"math"
 
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
 const (
@@ -84,7 +84,7 @@ func (s *Solver) ApplyGradients(step Step, gradients [][]float32, part, parts in
 func (s *Solver) update(lo, hi int, gradients [][]float32, rates *kernel.AdamRates) {
 	gradient := gradients[0][lo:hi]
 	for _, g := range gradients[1:] {
-		addTo(gradient, g[lo:hi])
+		kernel.Add(gradient, g[lo:hi])
 		clear(g[lo:hi])
 	}
 	kernel.Adam(s.Weights[lo:hi], gradient, s.Mean[lo:hi], s.Variance[lo:hi], s.Average[lo:hi], rates)

@@ -21,7 +21,7 @@ import (
 	"chuhe/internal/export"
 	"chuhe/internal/export/exporttest"
 	"chuhe/nn"
-	"chuhe/nn/graph"
+	"chuhe/internal/export/nnue/model"
 )
 
 var options = Options{Budget: time.Hour, Threads: 2, Width: 32, Scale: 400, Progress: func(string, float64) {}}
@@ -87,15 +87,15 @@ func TestEveryPlacementOfAGameHasItsOwnRow(t *testing.T) {
 func TestIntegersComputeWhatWasTrained(t *testing.T) {
 	_, _, positions := randomRun(t)
 	random := rand.New(rand.NewPCG(3, 4))
-	shape := graph.NNUEShape{Inputs: kingSquares * blockRows, Width: 64}
+	shape := model.Shape{Inputs: kingSquares * blockRows, Width: 64}
 	weights := shape.RandomWeights(random)
 	tables := shape.Tables(weights)
 	for i := range weights {
 		weights[i] = 1.5*weights[i] + float32(random.NormFloat64()*0.005)
 	}
-	tables[graph.NNUEOutput].Data[0] = 100
+	tables[model.Output].Data[0] = 100
 	limitWeights(tables, options.Scale)
-	g, err := graph.NewNNUE(shape, weights, len(positions))
+	g, err := model.NewGraph(shape, weights, len(positions))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,7 +196,7 @@ func TestInterruption(t *testing.T) {
 }
 
 func TestFile(t *testing.T) {
-	shape := graph.NNUEShape{Inputs: kingSquares * blockRows, Width: 32}
+	shape := model.Shape{Inputs: kingSquares * blockRows, Width: 32}
 	n := quantise(shape.Tables(shape.RandomWeights(rand.New(rand.NewPCG(7, 8)))), options.Scale)
 	n.Description = "abc"
 	var buffer bytes.Buffer

@@ -5,7 +5,7 @@ import (
 
 	"chuhe/internal/export"
 	"chuhe/nn"
-	"chuhe/nn/graph"
+	"chuhe/internal/export/nnue/model"
 )
 
 // hiddenScale is what a trained weight of a hidden layer is multiplied by in the file.
@@ -17,7 +17,7 @@ func sumScale(scale export.Scale) float64 { return 2 * float64(scale) * outputSc
 // limitWeights keeps the dense layers within what a byte of the file can hold.
 func limitWeights(tables []nn.Table, scale export.Scale) {
 	for i, factor := range []float32{hiddenScale, hiddenScale, float32(sumScale(scale) / unitOne)} {
-		weights, limit := tables[graph.NNUEFirst+i].Data, math.MaxInt8/factor
+		weights, limit := tables[model.First+i].Data, math.MaxInt8/factor
 		for j, w := range weights {
 			weights[j] = min(max(w, -limit), limit)
 		}
@@ -33,9 +33,9 @@ func scaled(weight float32, scale, limit float64) float64 {
 func quantise(tables []nn.Table, scale export.Scale) *Network {
 	n := new(Network)
 	// The engine halves the difference of the two sides' material.
-	n.setTransformer(tables[graph.NNUEInput], 2*graph.MaterialGain*sumScale(scale))
+	n.setTransformer(tables[model.Input], 2*model.MaterialGain*sumScale(scale))
 	s := stack{Hash: stackHash}
-	first, second := tables[graph.NNUEFirst], tables[graph.NNUESecond]
+	first, second := tables[model.First], tables[model.Second]
 	// Half a step makes the engine's shift round to the nearest.
 	const rounding = hiddenScale / 2
 	for i := range first.Rows {
@@ -46,7 +46,7 @@ func quantise(tables []nn.Table, scale export.Scale) *Network {
 	for i := range second.Rows {
 		s.SecondBias[i] = rounding + quantiseRow(s.Second[i][:firstUnits], second.Row(i), hiddenScale)
 	}
-	s.OutputBias = quantiseRow(s.Output[:], tables[graph.NNUEOutput].Data, sumScale(scale)/unitOne)
+	s.OutputBias = quantiseRow(s.Output[:], tables[model.Output].Data, sumScale(scale)/unitOne)
 	for i := range n.stacks {
 		n.stacks[i] = s
 	}

@@ -10,7 +10,8 @@ import (
 	"chuhe/internal/export"
 	"chuhe/internal/safetensors"
 	"chuhe/nn"
-	"chuhe/nn/graph"
+	"chuhe/internal/export/nnue/model"
+"chuhe/nn/graph"
 )
 
 const (
@@ -35,7 +36,7 @@ var errNoLessons = errors.New("none of its positions is quiet, so there is nothi
 
 // A trainer fits an NNUE to a teacher's lessons, with a student on each thread.
 type trainer struct {
-	shape     graph.NNUEShape
+	shape     model.Shape
 	scale     export.Scale
 	solver    *graph.Solver
 	students  []*student
@@ -49,24 +50,24 @@ type trainer struct {
 type student struct {
 	teacher
 	pool  *pool
-	graph *graph.NNUEGraph
+	graph *model.Graph
 	loss  float64
 }
 
 func newTrainer(run *export.Run, window *data.Window, o Options) (*trainer, error) {
 	threads := min(o.Threads, maxThreads)
-	t := &trainer{shape: graph.NNUEShape{Inputs: kingSquares * blockRows, Width: o.Width}, scale: o.Scale, passes: stepSamples / passSamples / threads}
+	t := &trainer{shape: model.Shape{Inputs: kingSquares * blockRows, Width: o.Width}, scale: o.Scale, passes: stepSamples / passSamples / threads}
 	newRandom := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(uint64(run.Config.Seed), uint64(stream))) }
 	weights := t.shape.RandomWeights(newRandom(threads))
 	// No square of the king differs from home until the lessons say so.
-	clear(t.shape.Tables(weights)[graph.NNUEInput].Data[blockRows*o.Width:])
+	clear(t.shape.Tables(weights)[model.Input].Data[blockRows*o.Width:])
 	t.solver = graph.NewSolver(weights)
 	for i := range threads {
 		champion, err := nn.NewEvaluator(run.Network, run.Rules)
 		if err != nil {
 			return nil, err
 		}
-		g, err := graph.NewNNUE(t.shape, t.solver.Weights, passSamples)
+		g, err := model.NewGraph(t.shape, t.solver.Weights, passSamples)
 		if err != nil {
 			return nil, err
 		}

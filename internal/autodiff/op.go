@@ -1,4 +1,4 @@
-package graph
+package autodiff
 
 import (
 	"hash"
@@ -11,14 +11,14 @@ import (
 	"chuhe/nn"
 )
 
-// A layer is one table's arithmetic over a whole batch. Matrices have a row for
+// A Layer is one table's arithmetic over a whole batch. Matrices have a row for
 // each position; the first layer's input has no rows.
-type layer interface {
-	forward(output, table, input nn.Table)
-	// tableGradient adds to gradient.
-	tableGradient(gradient, input, outputGradient nn.Table)
-	// inputGradient fills gradient.
-	inputGradient(gradient, table, input, outputGradient nn.Table)
+type Layer interface {
+	Forward(output, table, input nn.Table)
+	// TableGradient adds to gradient.
+	TableGradient(gradient, input, outputGradient nn.Table)
+	// InputGradient fills gradient.
+	InputGradient(gradient, table, input, outputGradient nn.Table)
 }
 
 // A kernelOp is a Gorgonia op that writes to a buffer of its own. The stock ops
@@ -96,16 +96,16 @@ func (op *kernelOp) Hashcode() uint32 {
 // inputs are the layer's table and, but for the first layer, a matrix.
 type layerOp struct {
 	*kernelOp
-	layer    layer
+	layer    Layer
 	gradient nn.Table
 }
 
-func newLayerOp(l layer, gradient nn.Table, output tensor.Shape, input gorgonia.Nodes) *layerOp {
+func newLayerOp(l Layer, gradient nn.Table, output tensor.Shape, input gorgonia.Nodes) *layerOp {
 	inputs := []tensor.Shape{{gradient.Rows, gradient.Columns}}
 	for _, n := range input {
 		inputs = append(inputs, n.Shape())
 	}
-	forward := func(output nn.Table, in []nn.Table) { l.forward(output, in[0], optional(in[1:])) }
+	forward := func(output nn.Table, in []nn.Table) { l.Forward(output, in[0], optional(in[1:])) }
 	return &layerOp{newKernelOp(gradient.Name, inputs, output, nil, forward), l, gradient}
 }
 
@@ -124,11 +124,11 @@ func (op *layerOp) DiffWRT(inputs int) []bool { return []bool{true, true}[:input
 func (op *layerOp) SymDiff(inputs gorgonia.Nodes, output, outputGradient *gorgonia.Node) (gorgonia.Nodes, error) {
 	shapes := append([]tensor.Shape{op.output, op.output}, op.inputs...)
 	ops := []*kernelOp{newKernelOp("∂"+op.name+"/∂table", shapes, op.inputs[0], op.gradient.Data, func(out nn.Table, in []nn.Table) {
-		op.layer.tableGradient(out, optional(in[3:]), in[1])
+		op.layer.TableGradient(out, optional(in[3:]), in[1])
 	})}
 	if len(inputs) > 1 {
 		ops = append(ops, newKernelOp("∂"+op.name+"/∂input", shapes, op.inputs[1], nil, func(out nn.Table, in []nn.Table) {
-			op.layer.inputGradient(out, in[2], in[3], in[1])
+			op.layer.InputGradient(out, in[2], in[3], in[1])
 		}))
 	}
 	gradients := make(gorgonia.Nodes, len(ops))
@@ -139,4 +139,8 @@ func (op *layerOp) SymDiff(inputs gorgonia.Nodes, output, outputGradient *gorgon
 		}
 	}
 	return gradients, nil
+}
+
+func matrix(t nn.Table) *tensor.Dense {
+	return tensor.New(tensor.WithShape(t.Rows, t.Columns), tensor.WithBacking(t.Data))
 }

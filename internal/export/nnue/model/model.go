@@ -1,4 +1,5 @@
-package graph
+// Package model is the floating-point form of the exported network, and its training graph.
+package model
 
 import (
 	"fmt"
@@ -7,11 +8,12 @@ import (
 
 	"gorgonia.org/tensor"
 
+	"chuhe/internal/autodiff"
 	"chuhe/nn"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
-// An NNUEShape describes a value network of the kind that Stockfish runs:
+// A Shape describes a value network of the kind that Stockfish runs:
 //
 //	sums   = input bias + the input rows of a side's features, once for each side
 //	first  = clip(first rows · clip(the mover's sums, then the opponent's))
@@ -20,7 +22,7 @@ import (
 //
 // clip limits to between 0 and 1. The last unit of each side's sums, of first and
 // of second is fixed at 1 for the next layer, which makes its column a bias.
-type NNUEShape struct {
+type Shape struct {
 	// Inputs counts the features, and Width, a multiple of 32, each side's sums.
 	Inputs, Width int
 }
@@ -30,10 +32,10 @@ const MaterialGain = 4
 
 // The tables of an NNUE, in the order of its weights. The last row of the first is its bias.
 const (
-	NNUEInput = iota
-	NNUEFirst
-	NNUESecond
-	NNUEOutput
+	Input = iota
+	First
+	Second
+	Output
 )
 
 const (
@@ -42,17 +44,17 @@ const (
 	denseWidth = kernel.Lanes
 )
 
-func (s NNUEShape) emptyTables() []nn.Table {
+func (s Shape) emptyTables() []nn.Table {
 	return []nn.Table{
-		NNUEInput:  {Name: "input", Rows: s.Inputs + 1, Columns: s.Width},
-		NNUEFirst:  {Name: "first", Rows: firstUnits, Columns: 2 * s.Width},
-		NNUESecond: {Name: "second", Rows: denseWidth - 1, Columns: denseWidth},
-		NNUEOutput: {Name: "output", Rows: 1, Columns: denseWidth},
+		Input:  {Name: "input", Rows: s.Inputs + 1, Columns: s.Width},
+		First:  {Name: "first", Rows: firstUnits, Columns: 2 * s.Width},
+		Second: {Name: "second", Rows: denseWidth - 1, Columns: denseWidth},
+		Output: {Name: "output", Rows: 1, Columns: denseWidth},
 	}
 }
 
 // Tables divides weights, or their gradients, into tables.
-func (s NNUEShape) Tables(values []float32) []nn.Table {
+func (s Shape) Tables(values []float32) []nn.Table {
 	tables := s.emptyTables()
 	for i, t := range tables {
 		n := t.Rows * t.Columns
@@ -62,7 +64,7 @@ func (s NNUEShape) Tables(values []float32) []nn.Table {
 }
 
 // RandomWeights returns weights under which every unit starts between its clips.
-func (s NNUEShape) RandomWeights(random *rand.Rand) []float32 {
+func (s Shape) RandomWeights(random *rand.Rand) []float32 {
 	size := 0
 	for _, t := range s.emptyTables() {
 		size += t.Rows * t.Columns
@@ -76,41 +78,43 @@ func (s NNUEShape) RandomWeights(random *rand.Rand) []float32 {
 	}
 	for i, t := range tables {
 		for row := range t.Rows {
-			t.Row(row)[t.Columns-1] = []float32{NNUEFirst: 0.5, NNUESecond: 0.5, NNUEOutput: 0}[i]
+			t.Row(row)[t.Columns-1] = []float32{First: 0.5, Second: 0.5, Output: 0}[i]
 		}
 	}
-	clear(tables[NNUEInput].Bias())
+	clear(tables[Input].Bias())
 	return weights
 }
 
-// An NNUEBatch is positions with their targets.
-type NNUEBatch struct {
+// A Batch is positions with their targets.
+type Batch struct {
 	features []uint16
 	views    [][2]span
 	targets  []float32
 }
 
+type span struct{ start, end int }
+
 // Reset empties the batch.
-func (b *NNUEBatch) Reset() {
+func (b *Batch) Reset() {
 	b.features, b.views, b.targets = b.features[:0], b.views[:0], b.targets[:0]
 }
 
 // Add copies in a position as each side sees it. The logistic of the output is to match target.
-func (b *NNUEBatch) Add(mover, opponent []uint16, target float32) {
+func (b *Batch) Add(mover, opponent []uint16, target float32) {
 	start := len(b.features)
 	b.features = append(append(b.features, mover...), opponent...)
 	b.views = append(b.views, [2]span{{start, start + len(mover)}, {start + len(mover), len(b.features)}})
 	b.targets = append(b.targets, target)
 }
 
-func (b *NNUEBatch) featuresOf(i, side int) []uint16 {
+func (b *Batch) featuresOf(i, side int) []uint16 {
 	return b.features[b.views[i][side].start:b.views[i][side].end]
 }
 
-// An NNUEGraph is to an NNUE what a [Graph] is to a network.
-type NNUEGraph struct {
+// A Graph computes the loss of a batch and its gradient.
+type Graph struct {
 	// Batch is the next pass's input. It must be full.
-	Batch NNUEBatch
+	Batch Batch
 	// Gradient adds up until a solver takes it.
 	Gradient []float32
 
@@ -118,24 +122,24 @@ type NNUEGraph struct {
 	loss *squaredLoss
 }
 
-// NewNNUE returns a graph over the given weights, which it reads and never changes.
+// NewGraph returns a graph over the given weights, which it reads and never changes.
 // Its cost is the mean squared gap between the logistic of the output and the target.
-func NewNNUE(s NNUEShape, weights []float32, batchSize int) (*NNUEGraph, error) {
-	g := &NNUEGraph{Gradient: make([]float32, len(weights))}
+func NewGraph(s Shape, weights []float32, batchSize int) (*Graph, error) {
+	g := &Graph{Gradient: make([]float32, len(weights))}
 	g.loss = &squaredLoss{batch: &g.Batch, outputs: make([]float32, batchSize), slopes: make([]float32, batchSize)}
-	b := newBuilder(s.Tables(weights), s.Tables(g.Gradient))
-	sums := b.apply(&transformer{&g.Batch}, NNUEInput, tensor.Shape{batchSize, 2*s.Width + materialColumns})
-	first := b.apply(new(clippedLayer), NNUEFirst, tensor.Shape{batchSize, denseWidth + materialColumns}, sums)
-	second := b.apply(new(clippedLayer), NNUESecond, tensor.Shape{batchSize, denseWidth + materialColumns}, first)
+	b := autodiff.NewBuilder(s.Tables(weights), s.Tables(g.Gradient))
+	sums := b.Apply(&transformer{&g.Batch}, Input, tensor.Shape{batchSize, 2*s.Width + materialColumns})
+	first := b.Apply(new(clippedLayer), First, tensor.Shape{batchSize, denseWidth + materialColumns}, sums)
+	second := b.Apply(new(clippedLayer), Second, tensor.Shape{batchSize, denseWidth + materialColumns}, first)
 	var err error
-	if g.run, err = b.compile(b.apply(g.loss, NNUEOutput, tensor.ScalarShape(), second)); err != nil {
+	if g.run, err = b.Compile(b.Apply(g.loss, Output, tensor.ScalarShape(), second)); err != nil {
 		return nil, err
 	}
 	return g, nil
 }
 
 // Backward runs the batch forward and backward, and returns its cost.
-func (g *NNUEGraph) Backward() (float32, error) {
+func (g *Graph) Backward() (float32, error) {
 	if len(g.Batch.targets) != len(g.loss.outputs) {
 		return 0, fmt.Errorf("the batch has %d positions, not %d", len(g.Batch.targets), len(g.loss.outputs))
 	}
@@ -146,4 +150,4 @@ func (g *NNUEGraph) Backward() (float32, error) {
 }
 
 // Outputs returns the last pass's output for each position.
-func (g *NNUEGraph) Outputs() []float32 { return g.loss.outputs }
+func (g *Graph) Outputs() []float32 { return g.loss.outputs }

@@ -1,4 +1,4 @@
-module chuhe/nn/internal/kernel/gen
+module chuhe/internal/kernel/gen
 
 go 1.26.0
 

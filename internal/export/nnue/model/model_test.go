@@ -1,4 +1,4 @@
-package graph
+package model
 
 import (
 	"math"
@@ -8,14 +8,16 @@ import (
 	"chuhe/nn"
 )
 
+const batchSize = 6
+
 type nnueSample struct {
 	views  [2][]uint16
 	target float32
 }
 
-// plainNNUE is the network as NNUEShape states it, in float64.
+// plainNNUE is the network as Shape states it, in float64.
 func plainNNUE(tables []nn.Table, s nnueSample) float64 {
-	input := tables[NNUEInput]
+	input := tables[Input]
 	var units []float64
 	var material float64
 	for side, features := range s.views {
@@ -37,19 +39,19 @@ func plainNNUE(tables []nn.Table, s nnueSample) float64 {
 		}
 		return sum
 	}
-	for _, table := range tables[NNUEFirst:NNUEOutput] {
+	for _, table := range tables[First:Output] {
 		next := [denseWidth]float64{denseWidth - 1: 1}
 		for unit := range table.Rows {
 			next[unit] = min(max(dot(table.Row(unit)), 0), 1)
 		}
 		units = next[:]
 	}
-	return dot(tables[NNUEOutput].Data) + material
+	return dot(tables[Output].Data) + material
 }
 
 func TestNNUEAgreesWithItsPlainTwinAndFiniteDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	shape := NNUEShape{Inputs: 12, Width: 32}
+	shape := Shape{Inputs: 12, Width: 32}
 	weights := shape.RandomWeights(random)
 	tables := shape.Tables(weights)
 	// Large enough that some units of every layer are clipped at each end.
@@ -57,7 +59,7 @@ func TestNNUEAgreesWithItsPlainTwinAndFiniteDifferences(t *testing.T) {
 		weights[i] += float32(random.NormFloat64() * 0.2)
 	}
 	samples := make([]nnueSample, batchSize)
-	g, err := NewNNUE(shape, weights, len(samples))
+	g, err := NewGraph(shape, weights, len(samples))
 	if err != nil {
 		t.Fatal(err)
 	}

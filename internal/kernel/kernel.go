@@ -9,10 +9,22 @@ package kernel
 
 //go:generate go run -C gen . -out ../kernel_amd64.s
 
-import "math"
+import (
+"math"
+"slices"
+)
 
 // Lanes divides the length of every vector.
 const Lanes = 32
+
+// Ones scales rows that are simply added, and FirstRow lists the only row of a vector.
+var (
+	Ones = slices.Repeat([]float32{1}, 1024)
+	FirstRow = []uint16{0}
+)
+
+// Add adds src to dst.
+func Add(dst, src []float32) { Gather(dst, src, FirstRow, Ones) }
 
 // SumFixed sets dst to unit × (bias + the given rows), adding with saturation.
 func SumFixed(dst []float32, table, bias []int16, rows []uint16, unit float32) {

@@ -1,4 +1,5 @@
-package graph
+// Package autodiff joins fused layers, each with its own gradient, into a Gorgonia graph.
+package autodiff
 
 import (
 	"errors"
@@ -11,16 +12,17 @@ import (
 	"chuhe/nn"
 )
 
-// A builder joins layers into a Gorgonia graph. Each step is skipped once one has failed.
-type builder struct {
+// A Builder joins layers into a Gorgonia graph. Each step is skipped once one has failed.
+type Builder struct {
 	expressions *gorgonia.ExprGraph
 	parameters  gorgonia.Nodes
 	gradients   []nn.Table
 	err         error
 }
 
-func newBuilder(tables, gradients []nn.Table) *builder {
-	b := &builder{expressions: gorgonia.NewGraph(), gradients: gradients}
+// NewBuilder begins a graph over the tables. Each pass adds to their gradients.
+func NewBuilder(tables, gradients []nn.Table) *Builder {
+	b := &Builder{expressions: gorgonia.NewGraph(), gradients: gradients}
 	for _, t := range tables {
 		b.parameters = append(b.parameters, gorgonia.NewMatrix(b.expressions, tensor.Float32, gorgonia.WithName(t.Name),
 			gorgonia.WithShape(t.Rows, t.Columns), gorgonia.WithValue(matrix(t))))
@@ -28,23 +30,24 @@ func newBuilder(tables, gradients []nn.Table) *builder {
 	return b
 }
 
-func (b *builder) build(node func() (*gorgonia.Node, error)) (n *gorgonia.Node) {
+// Build adds a node of Gorgonia's own.
+func (b *Builder) Build(node func() (*gorgonia.Node, error)) (n *gorgonia.Node) {
 	if b.err == nil {
 		n, b.err = node()
 	}
 	return n
 }
 
-// apply adds the layer that owns one of the tables.
-func (b *builder) apply(l layer, table int, output tensor.Shape, input ...*gorgonia.Node) *gorgonia.Node {
-	return b.build(func() (*gorgonia.Node, error) {
+// Apply adds the layer that owns one of the tables.
+func (b *Builder) Apply(l Layer, table int, output tensor.Shape, input ...*gorgonia.Node) *gorgonia.Node {
+	return b.Build(func() (*gorgonia.Node, error) {
 		op := newLayerOp(l, b.gradients[table], output, input)
 		return gorgonia.ApplyOp(op, append(gorgonia.Nodes{b.parameters[table]}, input...)...)
 	})
 }
 
-// compile returns a function that computes the cost and its gradient.
-func (b *builder) compile(cost *gorgonia.Node) (run func() error, err error) {
+// Compile returns a function that computes the cost and its gradient.
+func (b *Builder) Compile(cost *gorgonia.Node) (run func() error, err error) {
 	if b.err == nil {
 		_, b.err = gorgonia.Grad(cost, b.parameters...)
 	}

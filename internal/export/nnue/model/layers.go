@@ -1,10 +1,10 @@
-package graph
+package model
 
 import (
 	"math"
 
 	"chuhe/nn"
-	"chuhe/nn/internal/kernel"
+	"chuhe/internal/kernel"
 )
 
 // Between the layers of an NNUE, a row holds clipped units and then the linear
@@ -32,11 +32,11 @@ func maskClipped(gradient, units []float32) {
 }
 
 // transformer sums and clips the rows of each side's features.
-type transformer struct{ batch *NNUEBatch }
+type transformer struct{ batch *Batch }
 
 var materialSigns = [2]float32{MaterialGain, -MaterialGain}
 
-func (l *transformer) forward(output, table, _ nn.Table) {
+func (l *transformer) Forward(output, table, _ nn.Table) {
 	width := table.Columns
 	for i := range output.Rows {
 		out := output.Row(i)
@@ -44,7 +44,7 @@ func (l *transformer) forward(output, table, _ nn.Table) {
 		for side, sign := range materialSigns {
 			sums := out[side*width:][:width]
 			copy(sums, table.Bias())
-			kernel.Gather(sums, table.Data, l.batch.featuresOf(i, side), ones)
+			kernel.Gather(sums, table.Data, l.batch.featuresOf(i, side), kernel.Ones)
 			out[2*width] += sign * sums[width-1]
 			clip(sums)
 			sums[width-1] = 1
@@ -52,20 +52,20 @@ func (l *transformer) forward(output, table, _ nn.Table) {
 	}
 }
 
-func (l *transformer) tableGradient(gradient, _, outputGradient nn.Table) {
+func (l *transformer) TableGradient(gradient, _, outputGradient nn.Table) {
 	width := gradient.Columns
 	for i := range outputGradient.Rows {
 		row := outputGradient.Row(i)
 		for side, sign := range materialSigns {
 			from := row[side*width:][:width]
 			from[width-1] = sign * row[2*width]
-			kernel.Scatter(from, gradient.Data, l.batch.featuresOf(i, side), ones)
-			addTo(gradient.Bias(), from)
+			kernel.Scatter(from, gradient.Data, l.batch.featuresOf(i, side), kernel.Ones)
+			kernel.Add(gradient.Bias(), from)
 		}
 	}
 }
 
-func (*transformer) inputGradient(_, _, _, _ nn.Table) {}
+func (*transformer) InputGradient(_, _, _, _ nn.Table) {}
 
 // clippedLayer is a dense layer whose table has a row for each unit.
 type clippedLayer struct {
@@ -80,7 +80,7 @@ var everyUnit = func() (units [denseWidth]uint16) {
 	return units
 }()
 
-func (*clippedLayer) forward(output, table, input nn.Table) {
+func (*clippedLayer) Forward(output, table, input nn.Table) {
 	for i := range output.Rows {
 		in, out := input.Row(i), output.Row(i)
 		kernel.Dots(out[:table.Rows], in[:table.Columns], table.Data, everyUnit[:], 1)
@@ -99,14 +99,14 @@ func (l *clippedLayer) unclipped(gradient []float32) ([]uint16, []float32) {
 	return l.units[:n], l.slopes[:n]
 }
 
-func (l *clippedLayer) tableGradient(gradient, input, outputGradient nn.Table) {
+func (l *clippedLayer) TableGradient(gradient, input, outputGradient nn.Table) {
 	for i := range input.Rows {
 		units, slopes := l.unclipped(outputGradient.Row(i)[:gradient.Rows])
 		kernel.Scatter(input.Row(i)[:gradient.Columns], gradient.Data, units, slopes)
 	}
 }
 
-func (l *clippedLayer) inputGradient(gradient, table, input, outputGradient nn.Table) {
+func (l *clippedLayer) InputGradient(gradient, table, input, outputGradient nn.Table) {
 	for i := range input.Rows {
 		from := outputGradient.Row(i)
 		units, slopes := l.unclipped(from[:table.Rows])
@@ -124,17 +124,17 @@ func passBack(gradient, input []float32, table nn.Table, units []uint16, slopes 
 
 // squaredLoss is the output layer and its mean loss.
 type squaredLoss struct {
-	batch *NNUEBatch
+	batch *Batch
 	mean  float32
 	// Notes of the forward pass: each position's output, and the mean's gradient there.
 	outputs, slopes []float32
 }
 
-func (l *squaredLoss) forward(loss, table, input nn.Table) {
+func (l *squaredLoss) Forward(loss, table, input nn.Table) {
 	var sum float64
 	for i, target := range l.batch.targets {
 		in := input.Row(i)
-		kernel.Dots(l.outputs[i:i+1], in[:denseWidth], table.Data, firstRow, 1)
+		kernel.Dots(l.outputs[i:i+1], in[:denseWidth], table.Data, kernel.FirstRow, 1)
 		l.outputs[i] += in[denseWidth]
 		// The limit keeps denormals out of the gradient.
 		p := 1 / (1 + math.Exp(min(max(-float64(l.outputs[i]), -15), 15)))
@@ -146,15 +146,15 @@ func (l *squaredLoss) forward(loss, table, input nn.Table) {
 	loss.Data[0] = l.mean
 }
 
-func (l *squaredLoss) tableGradient(gradient, input, lossGradient nn.Table) {
+func (l *squaredLoss) TableGradient(gradient, input, lossGradient nn.Table) {
 	for i, slope := range l.slopes {
-		kernel.Scatter(input.Row(i)[:denseWidth], gradient.Data, firstRow, []float32{slope * lossGradient.Data[0]})
+		kernel.Scatter(input.Row(i)[:denseWidth], gradient.Data, kernel.FirstRow, []float32{slope * lossGradient.Data[0]})
 	}
 }
 
-func (l *squaredLoss) inputGradient(gradient, table, input, lossGradient nn.Table) {
+func (l *squaredLoss) InputGradient(gradient, table, input, lossGradient nn.Table) {
 	for i, slope := range l.slopes {
 		slope *= lossGradient.Data[0]
-		passBack(gradient.Row(i), input.Row(i), table, firstRow, []float32{slope}, slope)
+		passBack(gradient.Row(i), input.Row(i), table, kernel.FirstRow, []float32{slope}, slope)
 	}
 }
