@@ -10,8 +10,8 @@ package kernel
 //go:generate go run -C gen . -out ../kernel_amd64.s
 
 import (
-"math"
-"slices"
+	"math"
+	"slices"
 )
 
 // Lanes divides the length of every vector.
@@ -19,7 +19,7 @@ const Lanes = 32
 
 // Ones scales rows that are simply added, and FirstRow lists the only row of a vector.
 var (
-	Ones = slices.Repeat([]float32{1}, 1024)
+	Ones     = slices.Repeat([]float32{1}, 1024)
 	FirstRow = []uint16{0}
 )
 

@@ -1,8 +1,8 @@
 package graph
 
 import (
-	"chuhe/nn"
 	"chuhe/internal/kernel"
+	"chuhe/nn"
 )
 
 // inputLayer sums the rows of each position's features.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"chuhe/internal/fastmath"
-	"chuhe/nn"
 	"chuhe/internal/kernel"
+	"chuhe/nn"
 )
 
 // crossEntropy returns the loss of logits against a target that sums to 1 or

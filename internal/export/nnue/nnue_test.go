@@ -20,8 +20,8 @@ import (
 	"chuhe/game/xiangqi"
 	"chuhe/internal/export"
 	"chuhe/internal/export/exporttest"
-	"chuhe/nn"
 	"chuhe/internal/export/nnue/model"
+	"chuhe/nn"
 )
 
 var options = Options{Budget: time.Hour, Threads: 2, Width: 32, Scale: 400, Progress: func(string, float64) {}}

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"chuhe/internal/export"
-	"chuhe/nn"
 	"chuhe/internal/export/nnue/model"
+	"chuhe/nn"
 )
 
 // hiddenScale is what a trained weight of a hidden layer is multiplied by in the file.

@@ -8,10 +8,10 @@ import (
 
 	"chuhe/data"
 	"chuhe/internal/export"
+	"chuhe/internal/export/nnue/model"
 	"chuhe/internal/safetensors"
 	"chuhe/nn"
-	"chuhe/internal/export/nnue/model"
-"chuhe/nn/graph"
+	"chuhe/nn/graph"
 )
 
 const (

@@ -3,8 +3,8 @@ package model
 import (
 	"math"
 
-	"chuhe/nn"
 	"chuhe/internal/kernel"
+	"chuhe/nn"
 )
 
 // Between the layers of an NNUE, a row holds clipped units and then the linear

@@ -9,8 +9,8 @@ import (
 	"gorgonia.org/tensor"
 
 	"chuhe/internal/autodiff"
-	"chuhe/nn"
 	"chuhe/internal/kernel"
+	"chuhe/nn"
 )
 
 // A Shape describes a value network of the kind that Stockfish runs:
