@@ -64,7 +64,11 @@ def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
     players = [f"{name},movetime={match.movetime}" for name in names]
     flags = ["--rules", "check-only", "--games", str(match.games), "--threads", "2", "--seed", "1", "--json"]
     journal = folder / f"{match.minutes}m-{match.movetime}.jsonl"
-    report: dict[str, Any] = json.loads(chuhe(binary, "arena", *players, *flags, "--resume", journal))
+    printed = chuhe(binary, "arena", *players, *flags, "--resume", journal)
+    report: dict[str, Any] = json.loads(printed)
+    if report["interrupted"]:
+        sys.exit("interrupted")
+    journal.with_suffix(".json").write_text(printed)
     return report
 
 
@@ -78,8 +82,6 @@ def main() -> None:
     for match in MATCHES:
         if args.only is None or match.minutes in args.only:
             r = play(args.chuhe, args.dir, match)
-            if r["interrupted"]:
-                sys.exit("interrupted")
             cells = [f"{match.minutes} minutes", match.movetime, f"{r['wins']}, {r['draws']}, {r['losses']}"]
             print("|", " | ".join(cells), f"| {r['elo']:+.0f} ± {r['elo_error']:.0f} |", flush=True)
 
