@@ -15,13 +15,18 @@ version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo de
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
+# The manual links to files outside docs/, such as the list of settings.
+linked=()
+while read -r path; do
+	linked+=("$path")
+done < <(grep -ho '](\.\./[^)#]*' docs/*.md | cut -d/ -f2- | sort -u)
+
 for target; do
 	os=${target%/*} arch=${target#*/}
 	name=chuhe-$version-${os/darwin/macos}-$arch
-	mkdir -p "$stage/$name/scripts"
+	mkdir "$stage/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "$stage/$name/" ./cmd/chuhe
-	find . -maxdepth 1 \( -name LICENSE -o -name 'README*' -o -name docs \) -exec cp -R {} "$stage/$name/" \;
-	cp scripts/onnx_example.py scripts/nnue-match.sh "$stage/$name/scripts/"
+	tar -cf - LICENSE README.md docs scripts/{onnx_example.py,nnue-match.sh} "${linked[@]}" | tar -xf - -C "$stage/$name"
 	cp internal/web/static/lib/*.LICENSE.txt "$stage/$name/"
 	if [[ $os == windows ]]; then
 		archive=$name.zip
