@@ -137,6 +137,8 @@ func TestRepeatedGamesAreNotDistinct(t *testing.T) {
 func TestANetworkKeepsToItsLimits(t *testing.T) {
 	network := networkFile(t, 1, xiangqi.Name)
 	m := newMatch(t, network+",nodes=30,threads=2", network+",clock=100ms+1ms,margin=1m,exploration=2")
+	// Moves on a clock vary from run to run, so the position has no mate that could end a game early.
+	m.Book = book(t, "2bakab2/9/9/p8/9/9/8P/9/4A4/2BAK1B2 w - - 0 1")
 	m.Adjudication.MaxMoves = 4
 	tally, _ := play(t, m, 2)
 	if u := tally.Usage[0]; u.Moves != 8 || u.Nodes != 8*30 || tally.Usage[1].Moves != 8 {
