@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -117,14 +118,26 @@ Examples:
     chuhe arena runs/xiangqi random --games 100
     chuhe engine --net runs/xiangqi`
 
+// version names this build by the tag or commit that Go stamped on it.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "chuhe, of an unknown build"
+	}
+	return fmt.Sprintf("chuhe %s, built with %s", info.Main.Version, info.GoVersion)
+}
+
 func newParser(env *environment, stage string) *kong.Kong {
 	options := []kong.Option{
 		kong.Name("chuhe"), kong.Description(overview),
 		kong.Writers(env.stdout, env.stderr),
 		kong.Exit(func(int) { panic(helpShown{}) }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.Vars{"version": version()},
 	}
-	var root any = &struct{}{}
+	var root any = &struct {
+		Version kong.VersionFlag `help:"Show which build this is."`
+	}{}
 	for _, c := range commands {
 		switch flags := c.flags(); stage {
 		case "":

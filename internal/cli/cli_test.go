@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -51,6 +52,12 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 		if help := succeeds(t, c.name, "--help"); !strings.Contains(help, "Examples:") {
 			t.Errorf("%s has no examples:\n%s", c.name, help)
 		}
+	}
+}
+
+func TestVersionNeedsNoCommand(t *testing.T) {
+	if got := succeeds(t, "--version"); !strings.HasPrefix(got, "chuhe ") || !strings.Contains(got, runtime.Version()) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -49,7 +49,11 @@ func TestPublicNamesAreThosePromised(t *testing.T) {
 }
 
 func flagNames() (names []string) {
-	for _, command := range newParser(&environment{stdout: io.Discard, stderr: io.Discard}, "").Model.Children {
+	program := newParser(&environment{stdout: io.Discard, stderr: io.Discard}, "").Model
+	for _, f := range program.Flags {
+		names = append(names, "command --"+f.Name)
+	}
+	for _, command := range program.Children {
 		names = append(names, "command "+command.Name)
 		for _, f := range command.Flags {
 			names = append(names, "command "+command.Name+" --"+f.Name)
