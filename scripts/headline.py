@@ -30,7 +30,7 @@ MATCHES = [
     Match(20, "40ms", 400),
     Match(40, "40ms", 400),
     Match(80, "40ms", 400),
-    Match(120, "1s", 40),
+    Match(120, "1s", 20),
 ]
 
 
