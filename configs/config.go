@@ -16,12 +16,22 @@ type Config struct {
 	Seed     int64       `toml:"seed"`
 	Rules    game.Rules  `toml:"rules"`
 	Network  nn.Shape    `toml:"network"`
+	Growth   Growth      `toml:"growth"`
 	Search   mcts.Params `toml:"search"`
 	SelfPlay SelfPlay    `toml:"selfplay"`
 	Train    Train       `toml:"train"`
 	Gate     Gate        `toml:"gate"`
 	Storage  Storage     `toml:"storage"`
 	Cluster  Cluster     `toml:"cluster"`
+	// Encoding names the inputs of a new run's network. "" is the game's best, and is
+	// left out of files, so that versions without this key can read them.
+	Encoding string `toml:"encoding,omitempty"`
+}
+
+// Growth says how a run widens its network's first layer.
+type Growth struct {
+	Positions int64 `toml:"positions" range:"1,1000000000000"`
+	MaxHidden int   `toml:"max_hidden" range:"0,4096"`
 }
 
 // SelfPlay says how training games are played.
@@ -37,23 +47,26 @@ type SelfPlay struct {
 	ResignValue          float32 `toml:"resign_value" range:"0.1,1"`
 	ResignPlies          int     `toml:"resign_plies" range:"1,1000"`
 	ResignShare          float32 `toml:"resign_share" range:"0,1"`
+	StartsShare          float32 `toml:"starts_share" range:"0,1"`
 }
 
 // Train says how the network learns from games.
 type Train struct {
-	Batch        int     `toml:"batch" range:"8,16384"`
-	Reuse        float64 `toml:"reuse" range:"0.1,100"`
-	Rate         float64 `toml:"rate" range:"0.000001,1"`
-	RateSamples  int64   `toml:"rate_samples" range:"1,1000000000000"`
-	WarmupSteps  int     `toml:"warmup_steps" range:"0,1000000"`
-	WeightDecay  float64 `toml:"weight_decay" range:"0,1"`
-	AverageBase  float64 `toml:"average_base" range:"1,1000000"`
-	AverageShare float64 `toml:"average_share" range:"0,1"`
-	ValueWeight  float32 `toml:"value_weight" range:"0,100"`
-	SearchWeight float32 `toml:"search_weight" range:"0,1"`
-	WindowBase   int     `toml:"window_base" range:"1,1000000000"`
-	WindowShare  float64 `toml:"window_share" range:"0,1"`
-	WindowMax    int     `toml:"window_max" range:"1000,1000000000"`
+	Batch         int     `toml:"batch" range:"8,16384"`
+	StrideSamples int64   `toml:"stride_samples" range:"0,1000000000000"`
+	Reuse         float64 `toml:"reuse" range:"0.1,100"`
+	Rate          float64 `toml:"rate" range:"0.000001,1"`
+	RateSamples   int64   `toml:"rate_samples" range:"1,1000000000000"`
+	WarmupSteps   int     `toml:"warmup_steps" range:"0,1000000"`
+	WeightDecay   float64 `toml:"weight_decay" range:"0,1"`
+	AverageBase   float64 `toml:"average_base" range:"1,1000000"`
+	AverageShare  float64 `toml:"average_share" range:"0,1"`
+	ValueWeight   float32 `toml:"value_weight" range:"0,100"`
+	SearchWeight  float32 `toml:"search_weight" range:"0,1"`
+	WindowBase    int     `toml:"window_base" range:"1,1000000000"`
+	WindowShare   float64 `toml:"window_share" range:"0,1"`
+	WindowMax     int     `toml:"window_max" range:"1000,1000000000"`
+	WindowMB      int64   `toml:"window_mb" range:"1,1000000"`
 }
 
 // Gate says how often a candidate is taken, and how it is judged.

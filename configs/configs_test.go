@@ -18,7 +18,7 @@ func TestPresetsLoadAndRoundTrip(t *testing.T) {
 			t.Fatal(err)
 		}
 		if back, err := Parse(c.Encode()); err != nil || back != c {
-			t.Errorf("%s: %v, changes %v", name, err, c.Changes(back))
+			t.Errorf("%s: %v, changes %v, want none of either", name, err, c.Changes(back))
 		}
 	}
 }
@@ -30,7 +30,7 @@ func TestAGamesPresetLiesUnderAnyConfig(t *testing.T) {
 		stated, _ := Parse([]byte(`game = "` + name + `"`))
 		smoke, _ := LoadFor(name, "smoke")
 		if err != nil || own.Game != name || plain != own || stated != own || smoke.Rules != own.Rules || smoke.Network == own.Network {
-			t.Errorf("%s: %v, %v, %v, %v", name, err, own.Changes(plain), own.Changes(stated), own.Changes(smoke))
+			t.Errorf("%s: %v, %v, %v, %v, want no error or changes but those of smoke", name, err, own.Changes(plain), own.Changes(stated), own.Changes(smoke))
 		}
 	}
 }
@@ -50,8 +50,24 @@ func TestDefaultFileStatesEveryKey(t *testing.T) {
 		return tables
 	}
 	text, _ := presets.ReadFile("default.toml")
-	if got, want := keysOf(text), keysOf(Default().Encode()); !reflect.DeepEqual(got, want) {
+	encoded := append([]byte("encoding = ''\n"), Default().Encode()...) // Encode leaves out an empty encoding
+	if got, want := keysOf(text), keysOf(encoded); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEncodingIsStoredOnlyWhenChosen(t *testing.T) {
+	if text := string(Default().Encode()); strings.Contains(text, "encoding") {
+		t.Errorf("the default settings are stored as\n%s\nwant no encoding key", text)
+	}
+	set := Default()
+	if err := set.Set("encoding=Tactics-1"); err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"encoding = 'Tactics-1'", string(set.Encode())} {
+		if got, err := Parse([]byte(text)); err != nil || got != set || got.Encoding != "tactics-1" {
+			t.Errorf("%q: got the encoding %q and %v, want tactics-1", text, got.Encoding, err)
+		}
 	}
 }
 
@@ -66,7 +82,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		want := Default()
 		want.Train.Rate, want.Train.Reuse = 0.001, 2
 		if got, err := Load(path); err != nil || got != want {
-			t.Errorf("%q: %v", saved, err)
+			t.Errorf("%q: %v, want the defaults with train.rate and train.reuse changed", saved, err)
 		}
 	}
 }
@@ -83,6 +99,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"[rules]\nrepetition = 'wild'": `rules.repetition is "wild"`,
 		"[gate]\nmin_pairs = 9999":     "gate.min_pairs",
 		"game = 'chess'":               `"chess"`,
+		"encoding = 'future-9'":        `no encoding "future-9"`,
 		"[train":                       "line 1",
 		strings.Repeat("#", 1<<17):     "larger than",
 	} {
@@ -91,7 +108,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		}
 	}
 	if _, err := Load("smok"); err == nil || !strings.Contains(err.Error(), "neither a file nor a preset (banqi") {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want an error that lists the presets", err)
 	}
 }
 
@@ -107,11 +124,11 @@ func TestSet(t *testing.T) {
 		changed = append(changed, change.Key+"="+change.To)
 	}
 	if got := strings.Join(changed, " "); got != "rules.repetition=check-only search.first_play=0.75 train.window_max=1000 gate.enabled=false" {
-		t.Errorf("got %s", got)
+		t.Errorf("got %s, want the four changes that were set, in the order of the keys", got)
 	}
 	for assignment, message := range map[string]string{"seed": "key=value", "train.batch=1.5": "train.batch must be a whole number", "nope=1": `"nope" is unknown`} {
 		if err := c.Set(assignment); err == nil || !strings.Contains(err.Error(), message) {
-			t.Errorf("%s: got %v", assignment, err)
+			t.Errorf("%s: got %v, want %q", assignment, err, message)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (c *Config) fields() []field { return fieldsOf(reflect.ValueOf(c).Elem(), "
 
 func fieldsOf(table reflect.Value, prefix string) (fields []field) {
 	for info, value := range table.Fields() {
-		key := prefix + info.Tag.Get("toml")
+		key, _, _ := strings.Cut(prefix+info.Tag.Get("toml"), ",")
 		if value.Kind() == reflect.Struct {
 			fields = append(fields, fieldsOf(value, key+".")...)
 		} else {
@@ -100,13 +100,19 @@ func (c Config) Validate() error {
 	if err := c.Network.Validate(); err != nil {
 		return fmt.Errorf("network.%w", err)
 	}
+	if c.Growth.MaxHidden%32 != 0 {
+		return fmt.Errorf("growth.max_hidden is %d, not a multiple of 32", c.Growth.MaxHidden)
+	}
 	if err := c.Search.Validate(); err != nil {
 		return fmt.Errorf("search.%w", err)
 	}
 	if c.Gate.MinPairs > c.Gate.MaxPairs {
 		return fmt.Errorf("gate.min_pairs is %d, more than gate.max_pairs of %d", c.Gate.MinPairs, c.Gate.MaxPairs)
 	}
-	_, err := c.NewGame()
+	g, err := c.NewGame()
+	if err == nil {
+		_, err = g.Encoder(c.Encoding)
+	}
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -102,10 +103,22 @@ func parseFor(gameName string, text []byte) (Config, error) {
 }
 
 func (c *Config) overlay(text []byte) error {
-	// This heeds a byte order mark, and lets a comment in a legacy encoding pass.
+	// Follow a byte order mark, and accept comments that are not valid UTF-8.
 	utf8 := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	const unstated = math.MinInt32
+	before := *c
+	c.Network.Hidden, c.Growth.MaxHidden = unstated, unstated
 	err := toml.NewDecoder(utf8).DisallowUnknownFields().Decode(c)
-	c.Game, c.Rules.Repetition = strings.ToLower(c.Game), strings.ToLower(c.Rules.Repetition)
+	if c.Network.Hidden == unstated {
+		c.Network.Hidden = before.Network.Hidden
+	} else {
+		// A width that is stated holds, unless growth is stated too.
+		before.Growth.MaxHidden = 0
+	}
+	if c.Growth.MaxHidden == unstated {
+		c.Growth.MaxHidden = before.Growth.MaxHidden
+	}
+	c.Game, c.Encoding, c.Rules.Repetition = strings.ToLower(c.Game), strings.ToLower(c.Encoding), strings.ToLower(c.Rules.Repetition)
 	var unknown *toml.StrictMissingError
 	var malformed *toml.DecodeError
 	switch {

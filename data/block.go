@@ -1,10 +1,12 @@
 package data
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -12,8 +14,8 @@ import (
 	"chuhe/game"
 )
 
-// A block's games are split into columns, each compressed alone: like bytes
-// then share one entropy code, and the policies are little else than entropy.
+// A block's games are split into columns, each compressed alone, so that bytes of one
+// kind share an entropy code. The policies have few repeats, so that is most of the gain.
 const (
 	gameColumn = iota
 	moveHighColumn
@@ -22,6 +24,8 @@ const (
 	valueColumn
 	drawColumn
 	rootColumn
+	// candidateColumn may be missing. Readers that do not know it pass over it.
+	candidateColumn
 	columnCount
 )
 
@@ -70,11 +74,15 @@ func appendGames(dst []byte, games []*Game) []byte {
 		c.put(gameColumn, []byte(g.Start)...)
 		c.putCount(g.Generation)
 		c.putCount(len(g.Plies))
+		c.put(candidateColumn, byte(1+slices.Index(g.Candidate[:], true)))
 		for i := range g.Plies {
 			c.putPly(&g.Plies[i])
 		}
 	}
-	for _, column := range c.bytes {
+	for i, column := range c.bytes {
+		if i == candidateColumn && bytes.Count(column, []byte{0}) == len(column) {
+			break
+		}
 		packed := compressor().EncodeAll(column, nil)
 		dst = append(binary.AppendUvarint(dst, uint64(len(packed))), packed...)
 	}
@@ -125,6 +133,9 @@ func (c *columns) nextCount() int {
 func decodeGames(block []byte) (games []*Game, err error) {
 	var c columns
 	for i := range c.bytes {
+		if i == candidateColumn && len(block) == 0 {
+			break
+		}
 		size, n := binary.Uvarint(block)
 		if n <= 0 || size > uint64(len(block)-n) {
 			return nil, errors.New("a column runs past its end")
@@ -155,6 +166,10 @@ func (c *columns) nextGame() (*Game, error) {
 	}
 	g.Start, g.Generation = string(start), c.nextCount()
 	plies := c.nextCount()
+	if len(c.bytes[candidateColumn]) > 0 {
+		seat := c.next(candidateColumn)
+		g.Candidate = [2]bool{seat == 1, seat == 2}
+	}
 	if g.Result > game.Draw || g.Ending > Stated || g.Source > Imported || plies > MaxPlies {
 		return nil, errors.New("its result, ending, source or length is out of range")
 	}

@@ -15,14 +15,14 @@ import (
 	"chuhe/game/xiangqi"
 )
 
-func testRules() game.Game {
-	rules, _ := xiangqi.New(game.Rules{})
-	return rules
+func testGameType() game.Game {
+	g, _ := xiangqi.New(game.Rules{})
+	return g
 }
 
 // randomGame has targets that a shard holds exactly.
 func randomGame(random *rand.Rand) *Game {
-	s, g := testRules().Start(), &Game{Generation: random.IntN(1000), Source: Source(random.IntN(2))}
+	s, g := testGameType().Start(), &Game{Generation: random.IntN(1000), Source: Source(random.IntN(2))}
 	for !game.Judge(s).Over() {
 		moves := s.AppendMoves(nil)
 		ply := Ply{Move: moves[random.IntN(len(moves))]}
@@ -52,13 +52,13 @@ func randomGames(n int) (games []*Game) {
 func written(t *testing.T, batches ...[]*Game) string {
 	t.Helper()
 	folder := t.TempDir()
-	w := NewWriter(folder, Label{xiangqi.Name, testRules().Rules()})
+	w := NewWriter(folder, Label{xiangqi.Name, testGameType().Rules()})
 	for _, batch := range batches {
 		if err := w.Append(batch); err != nil {
 			t.Fatal(err)
 		}
 	}
-	paths, _ := filepath.Glob(filepath.Join(folder, "*"))
+	paths, _ := filepath.Glob(filepath.Join(folder, "*"+ShardSuffix))
 	if err := w.Close(); err != nil || len(paths) != 1 {
 		t.Fatal(err, paths)
 	}
@@ -84,14 +84,14 @@ func TestShardRoundTrip(t *testing.T) {
 	path := written(t, games[:3], games[3:])
 	got, err := readAll(path)
 	if err != nil || !reflect.DeepEqual(got, games) {
-		t.Fatalf("read %d games of %d: %v", len(got), len(games), err)
+		t.Fatalf("read %d games of %d: %v, want the games that were written", len(got), len(games), err)
 	}
 	shard, _ := OpenShard(path)
 	if want := totalsOf(games); shard.Games != 201 || shard.Positions != want.Positions || shard.Imported != 1 || shard.Rules.Repetition != game.Asian {
-		t.Errorf("got %+v", shard)
+		t.Errorf("got %+v, want 201 games, one of them imported, with %d positions under Asian rules", shard, want.Positions)
 	}
 	for _, g := range got {
-		if err := g.Verify(testRules()); err != nil {
+		if err := g.Verify(testGameType()); err != nil {
 			t.Error(err)
 		}
 	}
@@ -108,8 +108,8 @@ func TestGoldenShard(t *testing.T) {
 		{Start: "3k5/9/R8/9/9/9/9/9/9/4K4 w - - 0 1", Plies: []Ply{{Move: 0x7080, Policy: Certain(0x7080)}}, Result: game.FirstWins, Source: Imported},
 	}
 	for i, g := range games {
-		if err := g.Verify(testRules()); err != nil || !reflect.DeepEqual(g, want[i]) {
-			t.Errorf("got %+v: %v", g, err)
+		if err := g.Verify(testGameType()); err != nil || !reflect.DeepEqual(g, want[i]) {
+			t.Errorf("got %+v: %v, want %+v", g, err, want[i])
 		}
 	}
 }
@@ -145,6 +145,23 @@ func TestShardDamage(t *testing.T) {
 	}
 }
 
+func TestSalvageFindsEveryIntactBlock(t *testing.T) {
+	games := randomGames(3)
+	path := written(t, games[:1], games[1:2], games[2:])
+	whole, _ := os.ReadFile(path)
+	shard, _ := OpenShard(path)
+	for at := 0; at < len(whole); at += 37 {
+		damaged, want := slices.Clone(whole), int64(2)
+		if damaged[at] ^= 0x10; int64(at) < shard.firstBlock {
+			want = 3
+		}
+		_ = os.WriteFile(path, damaged, 0o600)
+		if salvaged, err := SalvageShard(path, shard.Label); err != nil || salvaged.Games != want {
+			t.Fatalf("with byte %d flipped: got %+v and %v, want %d games", at, salvaged, err, want)
+		}
+	}
+}
+
 func TestVerifyCatchesFalseGames(t *testing.T) {
 	for message, spoil := range map[string]func(*Game){
 		"ply 1 has a move that is illegal": func(g *Game) { g.Plies[0].Move = 0xFFFF },
@@ -154,7 +171,7 @@ func TestVerifyCatchesFalseGames(t *testing.T) {
 	} {
 		g := randomGames(1)[0]
 		spoil(g)
-		if err := g.Verify(testRules()); err == nil || !strings.Contains(err.Error(), message) {
+		if err := g.Verify(testGameType()); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("got %v, want %q", err, message)
 		}
 	}
@@ -170,12 +187,12 @@ func FuzzBlock(f *testing.F) {
 		if again, err := decodeGames(appendGames(nil, games)); err != nil || !reflect.DeepEqual(again, games) {
 			t.Fatalf("no round trip: %v", err)
 		}
-		window := NewWindow(testRules(), 100, 0.5)
+		window := NewWindow(testGameType(), 100, 0.5)
 		for _, g := range games {
 			if window.Add(g) == nil && window.Len() > 0 {
 				for e := range window.NewSampler().Draw(10, 100, rand.New(rand.NewPCG(1, 1))) {
 					if slices.Min(e.Policy) < 0 || slices.Max(e.Policy) > 1 {
-						t.Fatalf("policy %v", e.Policy)
+						t.Fatalf("policy %v, want probabilities from 0 to 1", e.Policy)
 					}
 				}
 			}
@@ -188,7 +205,7 @@ func FuzzShardHeader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		var s Shard
 		if s.readHeader(bytes.NewReader(content)) == nil && (s.firstBlock > s.Bytes || s.Games < 0) {
-			t.Fatalf("accepted %+v", s)
+			t.Fatalf("accepted %+v, want an error for impossible counts", s)
 		}
 	})
 }
@@ -200,8 +217,8 @@ func closeTo(got []float32, want ...float32) bool {
 // examplesOf returns the examples of a game's positions, by their number of plies from the start.
 func examplesOf(t *testing.T, g *Game, searchWeight float32) map[int]Example {
 	t.Helper()
-	window, plyOf := NewWindow(testRules(), 100, searchWeight), map[uint64]int{}
-	if _, err := g.Replay(testRules(), func(_ *Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
+	window, plyOf := NewWindow(testGameType(), 100, searchWeight), map[uint64]int{}
+	if _, err := g.Replay(testGameType(), func(_ *Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
 		t.Fatal(err)
 	}
 	examples := map[int]Example{}
@@ -222,20 +239,20 @@ func TestTargets(t *testing.T) {
 	first, second := examples[0], examples[1]
 	// Black's view of the result is (0, 0, 1), and its search said (0.8, 0, 0.2).
 	if len(examples) != 2 || !closeTo(second.Outcome[:], 0.4, 0, 0.6) || !closeTo(first.Outcome[:], 0.5, 0.2, 0.3) {
-		t.Errorf("got %+v", examples)
+		t.Errorf("got %+v, want two, with the outcomes 0.5, 0.2, 0.3 and 0.4, 0, 0.6", examples)
 	}
 	probability := func(m game.Move) float32 { return first.Policy[slices.Index(first.Moves, m)] }
 	if got := []float32{probability(h2e2), probability(b2e2), probability(h0g2)}; !closeTo(got, 0.5, 0.08, 0.01) {
-		t.Errorf("got %v", got)
+		t.Errorf("got %v, want 0.5, 0.08 and 0.01", got)
 	}
 
 	g.Source = Imported
 	if e := examplesOf(t, g, 0.5)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
-		t.Errorf("an imported game's target is %v", e.Outcome)
+		t.Errorf("an imported game's target is %v, want a plain win", e.Outcome)
 	}
 	g.Result = game.Ongoing
 	if e := examplesOf(t, g, 0.5)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
-		t.Errorf("a game without a result gave %+v", e)
+		t.Errorf("a game without a result gave %+v, want no outcome and a certain move", e)
 	}
 }
 
@@ -245,19 +262,19 @@ func TestPolicyKeepsTheLikeliest(t *testing.T) {
 		moves[i], probabilities[i] = game.Move(i), float32(i+1)/210
 	}
 	if p := NewPolicy(moves, probabilities); p.Len != PolicyMoves || p.Moves[0] != 19 || p.Moves[11] != 8 || !closeTo([]float32{p.Probability(0)}, 20./210) {
-		t.Errorf("got %+v", p)
+		t.Errorf("got %+v, want moves 19 down to 8, the first with probability 20/210", p)
 	}
 	if p := NewPolicy(moves[:3], []float32{0.005, 0.99, 0.005}); p.Len != 1 {
-		t.Errorf("got %+v", p)
+		t.Errorf("got %+v, want only the likeliest move", p)
 	}
 }
 
 func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
 	const capacity = chunkEntries + 100
-	window, age := NewWindow(testRules(), capacity, 0.15), map[uint64]int{}
+	window, age := NewWindow(testGameType(), capacity, 0.15), map[uint64]int{}
 	added := 0
 	for _, g := range randomGames(150) {
-		_, _ = g.Replay(testRules(), func(ply *Ply, s game.State, _ []game.Move) {
+		_, _ = g.Replay(testGameType(), func(ply *Ply, s game.State, _ []game.Move) {
 			if ply.Policy.Len > 0 {
 				added++
 				age[s.Key()] = added
@@ -267,8 +284,8 @@ func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if added < 2*capacity || window.Len() != capacity || len(window.chunks) != 2 {
-		t.Fatalf("%d added, %d held in %d chunks", added, window.Len(), len(window.chunks))
+	if added < 2*capacity || window.Len() != capacity || len(window.chunks) > 3 {
+		t.Fatalf("%d added, %d held in %d chunks, want a full window of %d in at most 3 chunks, filled twice over", added, window.Len(), len(window.chunks), capacity)
 	}
 	for _, newest := range []int{500, 10 * capacity} {
 		oldest := added
@@ -276,7 +293,7 @@ func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
 			oldest = min(oldest, age[e.State.Key()])
 		}
 		if span := min(newest, capacity); added-oldest >= span || added-oldest < span*9/10 {
-			t.Errorf("drawing from the newest %d reached back %d", newest, added-oldest)
+			t.Errorf("drawing from the newest %d reached back %d, want just under %d", newest, added-oldest, span)
 		}
 	}
 }

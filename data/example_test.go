@@ -24,13 +24,13 @@ func Example() {
 	folder := must(os.MkdirTemp("", "games"))
 	defer os.RemoveAll(folder)
 
-	rules := must(all.Find("xiangqi", game.Rules{}))
-	opening := must(rules.Start().ParseMove("h2e2"))
+	g := must(all.Find("xiangqi", game.Rules{}))
+	opening := must(g.Start().ParseMove("h2e2"))
 	played := &data.Game{
 		Plies:  []data.Ply{{Move: opening, Value: 0.25, Policy: data.Certain(opening)}},
 		Result: game.FirstWins, Ending: data.Resigned,
 	}
-	writer := data.NewWriter(folder, data.Label{Game: rules.Name(), Rules: rules.Rules()})
+	writer := data.NewWriter(folder, data.Label{Game: g.Name(), Rules: g.Rules()})
 	if err := cmp.Or(writer.Append([]*data.Game{played}), writer.Close()); err != nil {
 		fmt.Println(err)
 	}
@@ -38,7 +38,7 @@ func Example() {
 	for _, path := range must(filepath.Glob(filepath.Join(folder, "*"+data.ShardSuffix))) {
 		shard := must(data.OpenShard(path))
 		for stored, err := range shard.All() {
-			must(must(stored, err).Replay(rules, func(ply *data.Ply, state game.State, legal []game.Move) {
+			must(must(stored, err).Replay(g, func(ply *data.Ply, state game.State, legal []game.Move) {
 				fmt.Println(state.MoveText(ply.Move), "of", len(legal), "moves, valued at", ply.Value)
 			}))
 			fmt.Println(stored.Result)

@@ -5,7 +5,12 @@
 // architecture. docs/formats.md describes the files.
 package data
 
-import "chuhe/game"
+import (
+	"fmt"
+	"slices"
+
+	"chuhe/game"
+)
 
 // A Source says where a game came from. Stored games hold these values.
 type Source uint8
@@ -31,7 +36,7 @@ const (
 	Resigned
 	// TooLong is a draw declared at the limit on a game's length.
 	TooLong
-	// Stated means that the result, which may be game.Ongoing, is a record's word.
+	// Stated means that the result, which may be game.Ongoing, is what a record states.
 	Stated
 )
 
@@ -48,6 +53,8 @@ type Game struct {
 	Source Source
 	// Generation numbers the champion that played.
 	Generation int
+	// Candidate is true for the seat that had the candidate in a gate game. The first release did not store it.
+	Candidate [2]bool
 }
 
 // A Ply is a move, with what search thought of the position before it.
@@ -55,7 +62,7 @@ type Ply struct {
 	Move game.Move
 	// Value is the mover's chance to win less its chance to lose, and Draw its chance to draw.
 	Value, Draw float32
-	// Policy is empty for a ply that teaches nothing: a forced opening move, or an outcome of chance.
+	// Policy is empty for a ply without training targets: a forced opening move, or an outcome of chance.
 	Policy Policy
 }
 
@@ -68,4 +75,46 @@ func (g *Game) Positions() int {
 		}
 	}
 	return n
+}
+
+// Replay plays the game through and checks that every move, played or named in
+// a policy, is legal. It returns the last state. If visit is not nil, it is
+// called before each ply with the state and its legal moves.
+func (g *Game) Replay(gameType game.Game, visit func(ply *Ply, s game.State, moves []game.Move)) (game.State, error) {
+	s := gameType.Start()
+	if g.Start != "" {
+		var err error
+		if s, err = gameType.Parse(g.Start); err != nil {
+			return nil, err
+		}
+	}
+	moves := make([]game.Move, 0, game.MaxMoves)
+	for i := range g.Plies {
+		ply := &g.Plies[i]
+		moves = s.AppendMoves(moves[:0])
+		illegal := func(m game.Move) bool { return !slices.Contains(moves, m) }
+		if illegal(ply.Move) || slices.ContainsFunc(ply.Policy.Moves[:ply.Policy.Len], illegal) {
+			return nil, fmt.Errorf("ply %d has a move that is illegal in %s", i+1, s.FEN())
+		}
+		if ply.Policy.Len > 0 && s.Mover() == game.Chance {
+			return nil, fmt.Errorf("ply %d gives a policy to chance", i+1)
+		}
+		if visit != nil {
+			visit(ply, s, moves)
+		}
+		s.Play(ply.Move)
+	}
+	return s, nil
+}
+
+// Verify replays the game, and also checks a result that the rules are said to give.
+func (g *Game) Verify(gameType game.Game) error {
+	s, err := g.Replay(gameType, nil)
+	if err != nil {
+		return err
+	}
+	if verdict := game.Judge(s); g.Ending == ByRule && (verdict.Result != g.Result || !verdict.Over()) {
+		return fmt.Errorf("its result is %v, but the rules give %v", g.Result, verdict.Result)
+	}
+	return nil
 }

@@ -51,9 +51,9 @@ type Mark struct {
 	Games int64  `json:"games"`
 }
 
-// AppendWhole stores all of the games or none. It first tells promise of the
-// mark that the shard reaches if and only if they are stored, so that whoever
-// comes after a crash can find out which it was.
+// AppendWhole stores all of the games or none. It first calls promise with the
+// mark that the shard reaches if and only if they are stored, so that after a
+// crash the caller can find out whether they were.
 func (w *Writer) AppendWhole(games []*Game, promise func(Mark) error) error {
 	err := checkFitsBlock(games)
 	if err == nil {
@@ -66,7 +66,7 @@ func (w *Writer) AppendWhole(games []*Game, promise func(Mark) error) error {
 		err = w.appendBlock(games)
 	}
 	if err != nil {
-		// Other games must not reach the mark in their place.
+		// End the shard, or later games would make it reach the mark.
 		_ = w.Close()
 		return fmt.Errorf("cannot store games: %w", err)
 	}

@@ -48,7 +48,7 @@ func TestOnlyItsOwnGamesReachAMark(t *testing.T) {
 		}
 		shard, err := OpenShard(filepath.Join(folder, mark.Shard))
 		if err != nil || (shard.Games >= mark.Games) != (failure == nil) {
-			t.Errorf("after %v, got %+v and %v for %+v", failure, shard, err, mark)
+			t.Errorf("after %v, got %+v and %v for %+v, want the mark reached only if nothing failed", failure, shard, err, mark)
 		}
 	}
 }

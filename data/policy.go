@@ -9,7 +9,7 @@ import (
 // PolicyMoves is the most moves that a Policy names.
 const PolicyMoves = 12
 
-// keptMass is the share of the probability after which further moves are not worth their bytes.
+// keptMass is the total probability after which further moves are not worth their bytes.
 const keptMass = 0.98
 
 // A Policy is a search's move probabilities in brief: the likeliest moves, in
@@ -17,7 +17,7 @@ const keptMass = 0.98
 type Policy struct {
 	Len   uint8
 	Moves [PolicyMoves]game.Move
-	// Roots holds 255 × √p, which keeps small probabilities apart.
+	// Roots holds 255 × √p, which gives small probabilities more precision.
 	Roots [PolicyMoves]uint8
 }
 

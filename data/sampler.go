@@ -24,7 +24,7 @@ type Example struct {
 // A Sampler draws examples from a window. Each thread needs its own.
 type Sampler struct {
 	window  *Window
-	picks   []int64
+	picks   []int
 	entries []byte
 	example Example
 }
@@ -32,7 +32,7 @@ type Sampler struct {
 // NewSampler returns a sampler of the window.
 func (w *Window) NewSampler() *Sampler {
 	return &Sampler{window: w, example: Example{
-		State:  w.rules.Start(),
+		State:  w.gameType.Start(),
 		Moves:  make([]game.Move, 0, game.MaxMoves),
 		Policy: make([]float32, 0, game.MaxMoves),
 	}}
@@ -52,16 +52,26 @@ func (s *Sampler) Draw(n, newest int, random *rand.Rand) iter.Seq[*Example] {
 	}
 }
 
+// Replay visits the examples of one game, in order, with the targets that the window would give them. It adds nothing to the window.
+func (s *Sampler) Replay(g *Game, visit func(*Example)) error {
+	entries, err := s.window.entriesOf(g)
+	for entry := range slices.Chunk(entries, s.window.entryBytes) {
+		s.example.load(entry)
+		visit(&s.example)
+	}
+	return err
+}
+
 // fetch copies entries in one tight loop, which lets their cache misses overlap
 // and holds the lock only briefly.
 func (s *Sampler) fetch(n, newest int, random *rand.Rand) {
 	w := s.window
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	span := min(int64(newest), w.added, w.capacity)
+	span := min(newest, w.count)
 	s.picks, s.entries = s.picks[:0], s.entries[:0]
 	for range n {
-		s.picks = append(s.picks, w.added-1-random.Int64N(span))
+		s.picks = append(s.picks, w.count-1-random.IntN(span))
 	}
 	for _, pick := range s.picks {
 		s.entries = append(s.entries, w.entry(pick)...)

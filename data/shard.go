@@ -78,6 +78,8 @@ type Shard struct {
 	Label
 	Totals
 	firstBlock int64
+	// salvaged means that the totals count the intact blocks, and that the damage is known.
+	salvaged bool
 }
 
 // OpenShard reads a shard's header. It keeps no file open.
@@ -134,7 +136,7 @@ func (s *Shard) readHeader(file io.ReaderAt) error {
 	return json.Unmarshal(data[headerBytes:end], &s.Label)
 }
 
-// All yields the games in order. At a damaged block it yields an error and ends.
+// All yields the games in order. At damage it yields an error, and goes on with the next intact block.
 // The games are whole, but only [Game.Replay] shows that they are legal.
 func (s *Shard) All() iter.Seq2[*Game, error] {
 	return func(yield func(*Game, error) bool) {
@@ -145,11 +147,15 @@ func (s *Shard) All() iter.Seq2[*Game, error] {
 		}
 		defer file.Close()
 		var read Totals
-		for at := s.firstBlock; at < s.Bytes; {
-			games, size, err := readBlock(io.NewSectionReader(file, at, s.Bytes-at))
+		damages := 0
+		for at := s.firstBlock; at < s.Bytes && damages < maxDamages; {
+			rest := io.NewSectionReader(file, at, s.Bytes-at)
+			games, size, err := readBlock(rest)
 			if err != nil {
-				yield(nil, s.damaged(fmt.Errorf("the block at byte %d: %w", at, err)))
-				return
+				if damages++; !s.salvaged && !yield(nil, s.damaged(fmt.Errorf("the block at byte %d: %w", at, err))) {
+					return
+				}
+				size = nextBlock(rest)
 			}
 			at += size
 			read.Add(totalsOf(games))
@@ -159,7 +165,7 @@ func (s *Shard) All() iter.Seq2[*Game, error] {
 				}
 			}
 		}
-		if read.Games != s.Games || read.Positions != s.Positions {
+		if damages == 0 && (read.Games != s.Games || read.Positions != s.Positions) && !s.salvaged {
 			yield(nil, s.damaged(fmt.Errorf("it holds %d games of the %d that its header counts", read.Games, s.Games)))
 		}
 	}

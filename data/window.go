@@ -10,7 +10,7 @@ import (
 )
 
 // An entry is one position of the window: these fields, then the state's
-// snapshot. A policy's moves are kept as places in the list of legal moves.
+// snapshot. A policy's moves are kept as indices into the list of legal moves.
 const (
 	winAt      = 0 // two bytes each
 	lossAt     = 2
@@ -28,39 +28,85 @@ const (
 // A Window holds the newest positions with their targets, for training to
 // sample. It is safe for concurrent use, and its memory is flat once it is full.
 type Window struct {
-	rules        game.Game
+	gameType     game.Game
 	searchWeight float32
-	capacity     int64
 	entryBytes   int
 
-	mu     sync.RWMutex
-	chunks [][]byte
-	added  int64
+	mu       sync.RWMutex
+	capacity int
+	// The chunks, end to end, hold count entries from the oldest on.
+	chunks        [][]byte
+	oldest, count int
 }
 
 // NewWindow returns an empty window for up to capacity positions.
 //
-// A position's value target is searchWeight parts its own search value, and
-// otherwise the next position's target; the last position's next is the result.
-func NewWindow(rules game.Game, capacity int, searchWeight float32) *Window {
-	return &Window{
-		rules: rules, searchWeight: searchWeight, capacity: int64(capacity),
-		entryBytes: snapshotAt + len(rules.Start().AppendSnapshot(nil)),
-	}
+// A position's value target is searchWeight × its own search value + (1 − searchWeight) ×
+// the next position's target. After the last position comes the game's result.
+func NewWindow(g game.Game, capacity int, searchWeight float32) *Window {
+	return &Window{gameType: g, searchWeight: searchWeight, capacity: capacity, entryBytes: PositionBytes(g)}
 }
+
+// PositionBytes returns the memory that a window takes for each position.
+func PositionBytes(g game.Game) int { return snapshotAt + len(g.Start().AppendSnapshot(nil)) }
 
 // Len returns the number of positions held.
 func (w *Window) Len() int {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	return int(min(w.added, w.capacity))
+	return w.count
+}
+
+// Resize changes the capacity. What no longer fits is freed, oldest first.
+func (w *Window) Resize(capacity int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.capacity = capacity
+	w.trim()
+}
+
+func (w *Window) trim() {
+	surplus := max(w.count-w.capacity, 0)
+	w.oldest, w.count = w.oldest+surplus, w.count-surplus
+	w.chunks = slices.Delete(w.chunks, 0, w.oldest/chunkEntries)
+	w.oldest %= chunkEntries
 }
 
 // Add replays a game and takes in its positions. An illegal game adds nothing.
 func (w *Window) Add(g *Game) error {
+	entries, err := w.entriesOf(g)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for entry := range slices.Chunk(entries, w.entryBytes) {
+		if w.oldest+w.count == len(w.chunks)*chunkEntries {
+			w.chunks = append(w.chunks, make([]byte, chunkEntries*w.entryBytes))
+		}
+		copy(w.entry(w.count), entry)
+		w.count++
+	}
+	w.trim()
+	return err
+}
+
+// AddOldest is Add for a game that came before all those held. It takes what fits, and reports whether there is room for more.
+func (w *Window) AddOldest(g *Game) (room bool, err error) {
+	entries, err := w.entriesOf(g)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for end := len(entries); end > 0 && w.count < w.capacity; end -= w.entryBytes {
+		if w.oldest == 0 {
+			w.chunks, w.oldest = slices.Insert(w.chunks, 0, make([]byte, chunkEntries*w.entryBytes)), chunkEntries
+		}
+		w.oldest, w.count = w.oldest-1, w.count+1
+		copy(w.entry(0), entries[end-w.entryBytes:])
+	}
+	return w.count < w.capacity, err
+}
+
+func (w *Window) entriesOf(g *Game) ([]byte, error) {
 	entries := make([]byte, 0, len(g.Plies)*w.entryBytes)
-	taught := make([]taughtPly, 0, len(g.Plies))
-	_, err := g.Replay(w.rules, func(ply *Ply, s game.State, moves []game.Move) {
+	targets := make([]targetPly, 0, len(g.Plies))
+	_, err := g.Replay(w.gameType, func(ply *Ply, s game.State, moves []game.Move) {
 		if ply.Policy.Len == 0 {
 			return
 		}
@@ -69,32 +115,22 @@ func (w *Window) Add(g *Game) error {
 			fields[placesAt+i], fields[rootsAt+i] = byte(slices.Index(moves, m)), ply.Policy.Roots[i]
 		}
 		entries = s.AppendSnapshot(append(entries, fields[:]...))
-		taught = append(taught, taughtPly{ply, s.Mover()})
+		targets = append(targets, targetPly{ply, s.Mover()})
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w.setOutcomes(entries, taught, g)
-
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for entry := range slices.Chunk(entries, w.entryBytes) {
-		if w.added < w.capacity && w.added%chunkEntries == 0 {
-			w.chunks = append(w.chunks, make([]byte, chunkEntries*w.entryBytes))
-		}
-		copy(w.entry(w.added), entry)
-		w.added++
-	}
-	return nil
+	w.setOutcomes(entries, targets, g)
+	return entries, nil
 }
 
-type taughtPly struct {
+type targetPly struct {
 	*Ply
 	mover game.Seat
 }
 
 // setOutcomes works back from the result, blending in each position's search value.
-func (w *Window) setOutcomes(entries []byte, plies []taughtPly, g *Game) {
+func (w *Window) setOutcomes(entries []byte, plies []targetPly, g *Game) {
 	var wins [2]float32 // by seat
 	for seat := range game.Seat(2) {
 		wins[seat] = float32(max(g.Result.Score(seat), 0))
@@ -116,8 +152,8 @@ func (w *Window) setOutcomes(entries []byte, plies []taughtPly, g *Game) {
 	}
 }
 
-// entry returns the memory of the n-th position ever added.
-func (w *Window) entry(n int64) []byte {
-	n %= w.capacity
-	return w.chunks[n/chunkEntries][int(n%chunkEntries)*w.entryBytes:][:w.entryBytes]
+// entry returns the memory of the n-th oldest position.
+func (w *Window) entry(n int) []byte {
+	n += w.oldest
+	return w.chunks[n/chunkEntries][n%chunkEntries*w.entryBytes:][:w.entryBytes]
 }

@@ -8,9 +8,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
-	"chuhe/internal/atomicfile"
+	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/shardlock"
 )
 
 const (
@@ -25,15 +27,22 @@ const (
 type Writer struct {
 	folder string
 	label  []byte
+	// suffix ends the names of this writer's shards.
+	suffix string
 	file   *os.File
+	begun  int64 // when the newest was, in microseconds
+	unlock func()
 	totals Totals
 }
 
 // NewWriter returns a writer, which makes no file until it has games.
 func NewWriter(folder string, label Label) *Writer {
 	text, _ := json.Marshal(label) // strings and ints cannot fail
-	return &Writer{folder: folder, label: text}
+	return &Writer{folder: folder, label: text, suffix: fmt.Sprintf("-%08x%s", rand.Uint32(), ShardSuffix)}
 }
+
+// Wrote reports whether a shard is one of this writer's. Any thread may call it.
+func (w *Writer) Wrote(s *Shard) bool { return strings.HasSuffix(s.Path, w.suffix) }
 
 // Append stores games. Once it returns nil they are safe on the disk, and if
 // it fails, those stored before are unharmed.
@@ -64,7 +73,10 @@ func (g *Game) checkLength() error {
 // makeRoom begins a shard unless the current one can take a block.
 func (w *Writer) makeRoom() error {
 	if w.file != nil && w.totals.Bytes < shardBytes {
-		return nil
+		// Somebody may have deleted it.
+		if _, err := os.Stat(w.file.Name()); err == nil {
+			return nil
+		}
 	}
 	return w.beginShard()
 }
@@ -96,19 +108,26 @@ func (w *Writer) writeAt(data []byte, offset int64) error {
 	return w.file.Sync()
 }
 
-func (w *Writer) beginShard() error {
+func (w *Writer) beginShard() (err error) {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	// Names sort by age.
-	name := fmt.Sprintf("%s-%08x%s", time.Now().UTC().Format("20060102-150405.000000"), rand.Uint32(), ShardSuffix)
-	path := filepath.Join(w.folder, name)
-	w.totals = Totals{Bytes: int64(len(encodeHeader(w.label, Totals{})))}
-	if err := atomicfile.Write(path, encodeHeader(w.label, w.totals)); err != nil {
+	if err := os.MkdirAll(w.folder, 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	w.file = file
+	// Names sort by age, and differ even where the clock is coarse.
+	w.begun = max(time.Now().UnixMicro(), w.begun+1)
+	path := filepath.Join(w.folder, time.UnixMicro(w.begun).UTC().Format("20060102-150405.000000")+w.suffix)
+	if w.unlock, err = shardlock.Hold(path); err != nil {
+		return err
+	}
+	w.totals = Totals{Bytes: int64(len(encodeHeader(w.label, Totals{})))}
+	if err = atomicfile.Write(path, encodeHeader(w.label, w.totals)); err == nil {
+		w.file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	if err != nil {
+		w.unlock()
+	}
 	return err
 }
 
@@ -119,5 +138,6 @@ func (w *Writer) Close() error {
 	}
 	file := w.file
 	w.file = nil
+	defer w.unlock()
 	return file.Close()
 }

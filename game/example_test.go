@@ -10,11 +10,11 @@ import (
 
 // Two cannons mate in four moves.
 func Example() {
-	rules, err := all.Find("xiangqi", game.Rules{})
+	g, err := all.Find("xiangqi", game.Rules{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	state := rules.Start()
+	state := g.Start()
 	fmt.Println(len(state.AppendMoves(nil)), "legal moves")
 
 	for _, text := range []string{"h2e2", "a9a8", "e2e6", "a8a7", "b2b4", "i9i8", "b4e4"} {
@@ -33,11 +33,11 @@ func Example() {
 
 // A flip is two moves: the player's, and then what chance shows.
 func ExampleChanceState() {
-	rules, err := all.Find("banqi", game.Rules{})
+	g, err := all.Find("banqi", game.Rules{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	state := rules.Start().(game.ChanceState)
+	state := g.Start().(game.ChanceState)
 	state.Play(state.AppendMoves(nil)[0])
 
 	soldier, err := state.ParseMove("S")

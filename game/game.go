@@ -57,8 +57,8 @@ type State interface {
 	// Undo takes back the last move.
 	Undo()
 	// Judge says how the game stands when a player is to move. A search passes
-	// its distance from the root as lookahead, and a repetition within those
-	// plies ends the line at once. A referee passes 0.
+	// its distance from the root as lookahead, and a repetition within those plies
+	// ends the line at once if it is a draw. A referee passes 0.
 	Judge(lookahead int) Verdict
 	// Key hashes the position without its history, and with only what the features
 	// show of its counters. States with equal keys have equal features.

@@ -21,7 +21,8 @@ func (t *Tree) compact(minVisits int32, stop func() bool) bool {
 		case s.count() == 0:
 			continue
 		case i > 0 && n.visits < minVisits:
-			if n.status = 0; s.settled() {
+			n.status = 0
+			if s.settled() {
 				n.status = uint32(s &^ 0xFFFF)
 			}
 			continue
@@ -38,7 +39,7 @@ func (t *Tree) compact(minVisits int32, stop func() bool) bool {
 	}
 	t.store, t.spare = to, from
 	t.root, t.moved = 0, false
-	t.twins.forget()
+	t.transpositions.forget()
 	return true
 }
 

@@ -82,7 +82,7 @@ func (s *toyState) Odds(m game.Move) float32 { return s.now().odds[m] }
 func (s *toyState) Judge(int) game.Verdict   { return game.Verdict{Result: s.now().result} }
 func (s *toyState) CopyFrom(src game.State)  { s.path = append(s.path[:0], src.(*toyState).path...) }
 
-// Key differs from call to call, so that no two nodes are twins.
+// Key differs from call to call, so that no two nodes are transpositions.
 func (s *toyState) Key() uint64 {
 	s.keys++
 	return s.keys << 40

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"chuhe/game"
+	"chuhe/internal/play/matefinder"
 )
 
 // firstMateSearch is the count of visits at which a node is first searched for
@@ -14,50 +15,52 @@ func mateSearchIsDue(visits int32) bool {
 	return visits&(visits-1) == 0 && visits >= firstMateSearch && bits.TrailingZeros32(uint32(visits))%2 == 0
 }
 
-// finderAtLeaf returns the walker's mateFinder, set at the end of the path, or nil if the game has no checks.
-func (w *walker) finderAtLeaf(moves int) *mateFinder {
+// finderAtLeaf returns the walker's matefinder.Finder, set at the end of the path, or nil if the game has no checks.
+func (w *walker) finderAtLeaf(moves int) *matefinder.Finder {
 	if w.finder != nil {
 		w.catchUp()
-		w.finder.lookahead, w.finder.left = len(w.played), moves
+		w.finder.Lookahead, w.finder.Left = len(w.played), moves
 	}
 	return w.finder
 }
 
 // mateInOne returns the line of one of the legal moves that mates at once, if there is one. It reorders them.
 func (w *walker) mateInOne(moves []game.Move) []game.Move {
-	if f := w.finderAtLeaf(game.MaxMoves); f != nil && f.attack(moves, 0, 1, 0) {
-		return f.lines[0]
+	if f := w.finderAtLeaf(game.MaxMoves); f != nil {
+		return f.InOne(moves)
 	}
 	return nil
 }
 
-// searchMate spends on the expanded node at the end of the path an effort in
-// proportion to its visits, and reports whether that proved it.
+// searchMate looks for a mate by checks from the expanded node at the end of the
+// path, with an effort in proportion to its visits. It reports whether the node is proven.
 func (w *walker) searchMate(visits int32) bool {
 	f := w.finderAtLeaf(int(w.tree.params.MateSearch * float32(visits)))
-	if f == nil || f.left == 0 {
+	if f == nil || f.Left == 0 {
 		return false
 	}
-	return w.graft(f.find(maxMatePlies, 0))
+	return w.graft(f.Find(matefinder.MaxPlies, 0))
 }
 
-// shortenMate looks, with the given moves to play, for a quicker win than the one proven at the root.
-// Ever more of the attacker's moves may be quiet.
+// shortenMate looks for a quicker win than the one proven at the root, playing at most
+// the given number of moves. Each pass allows the attacker one more move that does not check.
 func (w *walker) shortenMate(moves int) {
 	t := w.tree
 	w.path = append(w.path[:0], step{t.rootNode(), t.rootView})
-	f := w.finderAtLeaf(moves)
-	for quiet := 0; f != nil && f.left > 0; quiet++ {
+	for quiet := 0; w.finder != nil && moves > 0; quiet++ {
 		plies := t.Lines(1)[0].Mate - 2
 		if plies < 1 || quiet > (plies+1)/2 {
 			return
 		}
-		w.graft(f.find(plies, quiet))
+		// A graft leaves the state down its line, so each pass goes back to the root.
+		f := w.finderAtLeaf(moves)
+		w.graft(f.Find(plies, quiet))
+		moves = f.Left
 	}
 }
 
-// graft proves the expanded node at the end of the path by its mover's mating
-// line, if there is one, and reports whether it could.
+// graft adds a mating line, which may be nil, below the expanded node at the
+// end of the path. It reports whether the node is then proven.
 func (w *walker) graft(line []game.Move) bool {
 	length := len(w.path)
 	for i, m := range line {
@@ -77,7 +80,7 @@ func (w *walker) graft(line []game.Move) bool {
 func (w *walker) extendByProof(m game.Move, distance int) bool {
 	t, n := w.tree, w.path[len(w.path)-1].node
 	if s := n.load(); s.count() == 0 {
-		if s&busy != 0 || !t.swap(n, s, s|busy) {
+		if !t.lock(n, s) {
 			return false
 		}
 		w.catchUp()
@@ -92,7 +95,8 @@ func (w *walker) extendByProof(m game.Move, distance int) bool {
 		return false
 	}
 	s := child.load()
-	if s&busy != 0 || !t.swap(child, s, s&^(proofBits|pathOnly)|[2]status{won, lost}[distance%2]|status(distance)<<distanceShift) {
+	proof := [2]status{won, lost}[distance%2] | status(distance)<<distanceShift
+	if s&busy != 0 || !t.swap(child, s, s&^(proofBits|pathOnly)|proof) {
 		return false
 	}
 	w.path = append(w.path, step{child, n.load().mover()})
@@ -114,5 +118,5 @@ func (t *Tree) childFor(n *node, m game.Move) *node {
 	return nil
 }
 
-// mateEffort is how many moves a mateFinder plays in about the time of so many simulations.
+// mateEffort is how many moves a matefinder.Finder plays in about the time of so many simulations.
 func mateEffort(simulations int64) int { return int(16 * simulations) }

@@ -2,12 +2,11 @@ package mcts
 
 import (
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"chuhe/game"
-	"chuhe/internal/fastmath"
+	"chuhe/internal/numeric/fastmath"
 )
 
 // Gumbel holds the settings of one self-play search.
@@ -16,7 +15,7 @@ type Gumbel struct {
 	Simulations, Candidates int
 	// Noise scales the Gumbel noise: 1 samples the policy, and 0 takes its best moves.
 	Noise float32
-	// Softening divides the root's logits. Without it the target sharpens itself for ever.
+	// Softening divides the root's logits. Without it, each generation's policy target is sharper than the last.
 	Softening float32
 	// Values are added to logits after multiplying by ValueScale × (50 + the most visits).
 	ValueScale float32
@@ -51,41 +50,38 @@ type gumbelScratch struct {
 func (t *Tree) Improve(g Gumbel, evaluator Evaluator, random *rand.Rand) Improvement {
 	t.prepareRoot(evaluator, nil, never)
 	w := t.walkers[0]
-	if w.path = append(w.path[:0], step{t.rootNode(), t.rootView}); !t.rootNode().load().settled() {
+	w.path = append(w.path[:0], step{t.rootNode(), t.rootView})
+	if !t.solved() {
 		w.searchMate(int32(g.Simulations))
 	}
 	candidates := t.sampleCandidates(g, random)
 	spent := 0
-	for rounds := bits.Len(uint(len(candidates) - 1)); rounds > 0 && !t.rootNode().load().settled(); rounds-- {
-		share := max((g.Simulations-spent)/(rounds*len(candidates)), 1)
-		for i := 0; i < share*len(candidates) && spent < g.Simulations && !t.rootNode().load().settled(); i++ {
+	for rounds := halvingRounds(len(candidates)); rounds > 0 && !t.solved(); rounds-- {
+		visits := visitsPerCandidate(g.Simulations-spent, rounds, len(candidates))
+		for i := 0; i < visits*len(candidates) && spent < g.Simulations && !t.solved(); i++ {
 			t.visit(w, candidates[i%len(candidates)].move)
 			spent++
 		}
 		t.rankCandidates(candidates, g)
 		candidates = candidates[:(len(candidates)+1)/2]
 	}
-	if spent == 0 && !t.rootNode().load().settled() {
-		// Even a forced move deserves a better value than the network's.
+	if spent == 0 && !t.solved() {
+		// A forced move needs no search, but its value target does.
 		for ; spent < (g.Simulations+3)/4; spent++ {
 			t.visit(w, candidates[0].move)
 		}
 	}
 	improvement := t.improvedPolicy(g)
 	improvement.Move, improvement.Simulations = candidates[0].move, spent
-	if chosen := t.rootChild(improvement.Move); t.rootNode().load().settled() || chosen != nil && chosen.load().proof() == lost {
+	if chosen := t.rootChild(improvement.Move); t.solved() || chosen != nil && chosen.load().proof() == lost {
 		improvement.Move = t.bestMove()
 	}
 	if chosen := t.rootChild(improvement.Move); chosen != nil && chosen.load().proof() == won {
-		// Beside a win in sight, no value is high enough.
+		// A proven win takes the whole target, however good the other moves look.
 		clear(improvement.Policy)
 		improvement.Policy[slices.Index(improvement.Moves, improvement.Move)] = 1
 	}
 	return improvement
-}
-
-func (t *Tree) rootLogit(e edge, g Gumbel) float32 {
-	return fastmath.Log(e.prior()) * t.params.Temperature / g.Softening
 }
 
 // sampleCandidates draws moves without replacement by the Gumbel top-k trick.
@@ -94,7 +90,7 @@ func (t *Tree) sampleCandidates(g Gumbel, random *rand.Rand) []candidate {
 	top := t.gumbel.candidates[:0]
 	for i := range root.load().count() {
 		e := t.edgeAt(root, i)
-		noisy := t.rootLogit(e, g) - g.Noise*fastmath.Log(float32(random.ExpFloat64()))
+		noisy := g.addNoise(g.logit(e.prior(), t.params.Temperature), float32(random.ExpFloat64()))
 		if len(top) < max(min(g.Candidates, g.Simulations), 1) {
 			top = top[:len(top)+1]
 		} else if noisy <= top[len(top)-1].rank {
@@ -115,22 +111,22 @@ func insert(sorted []candidate, c candidate) {
 }
 
 func (t *Tree) rankCandidates(candidates []candidate, g Gumbel) {
-	scale := t.valueScale(g)
+	mostVisits := t.mostVisits()
 	for i, c := range candidates {
 		c.rank = -math.MaxFloat32
 		if child := t.rootChild(c.move); child != nil {
-			c.rank = c.noisy + scale*child.value()
+			c.rank = g.addValue(c.noisy, child.value(), mostVisits)
 		}
 		insert(candidates[:i+1], c)
 	}
 }
 
-func (t *Tree) valueScale(g Gumbel) float32 {
+func (t *Tree) mostVisits() int32 {
 	var most int32
 	for _, index := range t.children(t.rootNode()) {
 		most = max(most, t.store.nodes[index].visits)
 	}
-	return g.ValueScale * float32(50+most)
+	return most
 }
 
 func (t *Tree) rootChild(m game.Move) *node {
@@ -152,45 +148,45 @@ func (t *Tree) visit(w *walker, m game.Move) {
 	}
 }
 
+// untriedValue completes the values of the root moves that have no visit.
+func (t *Tree) untriedValue() float32 {
+	root := t.rootNode()
+	// The network's value is what remains of the root's score without its children's.
+	networkValue := negateUnless(t.rootView == t.state.Mover(), root.mean(root.visits)*float32(root.visits))
+	var visits, sumPrior, sumPriorValue float32
+	for _, index := range t.children(root) {
+		child := &t.store.nodes[index]
+		networkValue -= child.mean(child.visits) * float32(child.visits)
+		visits += float32(child.visits)
+		sumPrior += child.edge.prior()
+		sumPriorValue += child.edge.prior() * child.value()
+	}
+	return mixedValue(networkValue, sumPriorValue, sumPrior, visits, root.visits)
+}
+
 // improvedPolicy is the softmax of logits plus completed values, and the value of playing by it.
 func (t *Tree) improvedPolicy(g Gumbel) Improvement {
 	root := t.rootNode()
 	count, children := root.load().count(), t.children(root)
 	moves, policy := t.gumbel.moves[:count], t.gumbel.policy[:count]
-
-	// Untried moves get the network's value, mixed with the tried moves' by their visits.
-	ownScore, visits := root.mean(root.visits)*float32(root.visits), float32(0)
-	if t.rootView != t.state.Mover() {
-		ownScore = -ownScore
-	}
-	var triedPrior, triedValue float32
-	for _, index := range children {
-		child := &t.store.nodes[index]
-		ownScore -= child.mean(child.visits) * float32(child.visits)
-		visits += float32(child.visits)
-		triedPrior += child.edge.prior()
-		triedValue += child.edge.prior() * child.value()
-	}
-	untriedValue := (ownScore + visits*triedValue/triedPrior) / float32(max(root.visits, 1))
-
-	scale := t.valueScale(g)
+	untriedValue, mostVisits := t.untriedValue(), t.mostVisits()
 	for i := range count {
 		e, value := t.edgeAt(root, i), untriedValue
 		if int(i) < len(children) {
 			value = t.store.nodes[children[i]].value()
 		}
-		moves[i], policy[i] = e.move(), t.rootLogit(e, g)+scale*value
+		moves[i], policy[i] = e.move(), g.addValue(g.logit(e.prior(), t.params.Temperature), value, mostVisits)
 	}
 	fastmath.Softmax(policy, 1)
 
-	improvement := Improvement{Moves: moves, Policy: policy, Value: t.rootValue(), Draw: root.drawShare()}
-	if !root.load().settled() {
+	improvement := Improvement{Moves: moves, Policy: policy, Value: t.rootValue(), Draw: root.drawChance()}
+	if !t.solved() {
 		var mass, value, draw float32
 		for i, index := range children {
 			child := &t.store.nodes[index]
 			mass += policy[i]
 			value += policy[i] * child.value()
-			draw += policy[i] * child.drawShare()
+			draw += policy[i] * child.drawChance()
 		}
 		improvement.Value, improvement.Draw = value/mass, draw/mass
 	}

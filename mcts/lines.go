@@ -28,7 +28,7 @@ func (t *Tree) Lines(n int) []Line {
 	}
 	// An untried move is better than none, or than a proven loss.
 	if s := root.load(); s.tried() < s.count() && (len(lines) == 0 || lines[0].Mate < 0 && !s.settled()) {
-		untried := Line{Moves: []game.Move{t.edgeAt(root, s.tried()).move()}, Value: t.rootValue(), Draw: root.drawShare()}
+		untried := Line{Moves: []game.Move{t.edgeAt(root, s.tried()).move()}, Value: t.rootValue(), Draw: root.drawChance()}
 		lines = slices.Insert(lines, 0, untried)
 	}
 	return lines[:min(n, len(lines))]
@@ -46,14 +46,11 @@ func (t *Tree) bestMove() game.Move {
 
 // rootValue is the root's worth to its mover.
 func (t *Tree) rootValue() float32 {
-	if t.rootView == t.state.Mover() {
-		return t.rootNode().value()
-	}
-	return -t.rootNode().value()
+	return negateUnless(t.rootView == t.state.Mover(), t.rootNode().value())
 }
 
 func (t *Tree) lineFrom(n *node) Line {
-	line := Line{Visits: int(n.visits), Value: n.value(), Draw: n.drawShare()}
+	line := Line{Visits: int(n.visits), Value: n.value(), Draw: n.drawChance()}
 	if s := n.load(); s.proof() != 0 {
 		line.Mate = int(s.value()) * (s.distance() + 1)
 	}
@@ -62,8 +59,21 @@ func (t *Tree) lineFrom(n *node) Line {
 		if n.load().tried() == 0 {
 			return line
 		}
-		n = t.bestChild(n)
+		n = t.nextInLine(n)
 	}
+}
+
+// nextInLine follows a proof by its distance, since another defence may have a longer proof than it needs.
+func (t *Tree) nextInLine(n *node) *node {
+	best := t.bestChild(n)
+	if s := n.load(); s.proof() != 0 && best.load().distance() >= s.distance() {
+		for _, index := range t.children(n) {
+			if child := t.store.nodes[index].load(); child.proof() == best.load().proof() && child.distance() == s.distance()-1 {
+				return &t.store.nodes[index]
+			}
+		}
+	}
+	return best
 }
 
 func (t *Tree) bestChild(n *node) *node {
@@ -75,7 +85,7 @@ func (t *Tree) bestChild(n *node) *node {
 func (t *Tree) compare(parent *node, i, j uint32) int {
 	a, b := &t.store.nodes[i], &t.store.nodes[j]
 	if aProven, bProven := a.load().proof() != 0, b.load().proof() != 0; parent.load().proof() != 0 && aProven != bProven {
-		// Of a loss that a mateFinder proved, only the longest resistance is marked.
+		// When a matefinder.Finder proves a loss, only the longest defence gets a proof, so prefer that child.
 		if aProven {
 			return 1
 		}

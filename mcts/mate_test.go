@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"chuhe/game"
+	"chuhe/internal/play/matefinder"
 )
 
-// matesWithin is the plain twin of a mateFinder that may make any move.
+// matesWithin is the reference for a matefinder.Finder that may make any move.
 func matesWithin(s game.State, plies, lookahead int) bool {
 	attacker := s.Mover()
 	after := func(m game.Move, holds func() bool) bool {
@@ -34,10 +35,10 @@ func TestMateFinderAgreesWithAPlainSearch(t *testing.T) {
 	for range 60 {
 		s := position(t, "3ak4/4a4/9/2N3R2/9/9/2r3n2/1C7/4A4/3K5 w", "")
 		for ply := 0; ply < 8 && !game.Judge(s).Over(); ply++ {
-			f := &mateFinder{state: s.(game.CheckingState), left: 1 << 30, stop: never}
-			line := f.find(3, 2)
+			f := &matefinder.Finder{State: s.(game.CheckingState), Left: 1 << 30, Stop: never}
+			line := f.Find(3, 2)
 			if want := matesWithin(s, 3, 0); (line != nil) != want || (len(line) == 1) != matesWithin(s, 1, 0) {
-				t.Fatalf("%s: got %v", s.FEN(), line)
+				t.Fatalf("%s: got the line %v; want a mate: %t, and the shortest", s.FEN(), line, want)
 			}
 			if line != nil {
 				mates++
@@ -48,7 +49,7 @@ func TestMateFinderAgreesWithAPlainSearch(t *testing.T) {
 		}
 	}
 	if mates < 10 {
-		t.Errorf("only %d positions had a mate", mates)
+		t.Errorf("only %d positions had a mate, want at least 10", mates)
 	}
 }
 
@@ -83,13 +84,13 @@ func TestFindsMatesThatThePolicyHides(t *testing.T) {
 	s := position(t, mateByChecks, "")
 	found := treeAt(s, 2000).Search(t.Context(), Limits{Simulations: 2000}, timid{})
 	if found.Mate != len(found.Moves) || found.Mate == 0 {
-		t.Fatalf("got %+v", found)
+		t.Fatalf("got %+v, want a mate with its whole line", found)
 	}
 	checkMatingLine(t, s, found.Moves)
 
 	taught := treeAt(s, 2000).Improve(teaching, timid{}, rand.New(rand.NewPCG(1, 1)))
 	if taught.Value != 1 || taught.Policy[slices.Index(taught.Moves, taught.Move)] != 1 {
-		t.Errorf("self-play got %+v", taught)
+		t.Errorf("self-play got %+v, want value 1 and all the policy on the move", taught)
 	}
 }
 
@@ -97,6 +98,6 @@ func TestPrefersTheQuickerMate(t *testing.T) {
 	s := position(t, mateInTwo, "")
 	found := treeAt(s, 50_000).Search(t.Context(), Limits{Simulations: 50_000}, noisy{})
 	if found.Mate <= 0 || !matesWithin(s, found.Mate, 0) || found.Mate > 1 && matesWithin(s, found.Mate-2, 0) {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v, want the shortest mate", found)
 	}
 }

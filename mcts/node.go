@@ -41,11 +41,19 @@ func (n *node) mean(visits int32) float32 {
 	return float32(atomic.LoadInt64(&n.score))/(float32(max(visits, 1))*scoreUnit) - 1
 }
 
-func (n *node) drawShare() float32 {
+func (n *node) drawChance() float32 {
 	if s := n.load(); s.settled() {
 		return 1 - s.value()*s.value()
 	}
 	return float32(atomic.LoadInt64(&n.draw)) / (float32(max(n.visitCount(), 1)) * scoreUnit)
+}
+
+// negateUnless converts a value between two views, which may be the same seat's.
+func negateUnless(sameView bool, value float32) float32 {
+	if sameView {
+		return value
+	}
+	return -value
 }
 
 // An edge is an untried move: the top of its prior's float32, then the move, so

@@ -12,6 +12,7 @@ func (w *walker) prove() {
 		if proof == 0 || s&busy != 0 {
 			return
 		}
+		// Change of viewpoint: the children's win is a loss for the other seat.
 		if w.path[i+1].view != w.path[i].view && proof != drawn {
 			proof ^= won ^ lost
 		}

@@ -54,10 +54,14 @@ func (t *Tree) Search(ctx context.Context, limits Limits, evaluators ...Evaluato
 		return Result{}
 	}
 	s.budget = min(s.budget, maxVisits-int64(t.rootNode().visits))
-	for s.run(evaluators) == full && !s.expired() && t.makeRoom(s.expired) {
+	for {
+		s.run(evaluators)
+		if !s.full.Load() || s.expired() || !t.makeRoom(s.expired) {
+			break
+		}
 		s.full.Store(false)
 	}
-	if left := s.budget - s.started.Load(); left > 0 && t.rootNode().load().settled() {
+	if left := s.budget - s.started.Load(); left > 0 && t.solved() {
 		t.walkers[0].shortenMate(mateEffort(min(left, maxShortening)))
 	}
 	line := t.Lines(1)[0]
@@ -78,7 +82,7 @@ func (s *search) expired() bool {
 }
 
 // run simulates until a limit is met or the store is full.
-func (s *search) run(evaluators []Evaluator) progress {
+func (s *search) run(evaluators []Evaluator) {
 	t := s.tree
 	t.shared = len(evaluators) > 1
 	var helpers sync.WaitGroup
@@ -90,10 +94,6 @@ func (s *search) run(evaluators []Evaluator) progress {
 	s.work(own)
 	helpers.Wait()
 	t.shared = false
-	if s.full.Load() {
-		return full
-	}
-	return done
 }
 
 func (s *search) work(w *walker) {
@@ -124,8 +124,12 @@ func (t *Tree) prepareRoot(evaluator Evaluator, only []game.Move, stop func() bo
 	if len(moves) == 0 {
 		return false
 	}
-	if (t.restricted || len(only) > 0) && !t.rootHasExactly(moves) ||
-		t.rootNode().load().count() == 0 || t.moved && !t.compact(0, stop) {
+	wrongMoves := (t.restricted || len(only) > 0) && !t.rootHasExactly(moves)
+	reusable := !wrongMoves && t.rootNode().load().count() > 0
+	if reusable && t.moved {
+		reusable = t.compact(0, stop)
+	}
+	if !reusable {
 		t.clear()
 		root, mover := t.rootNode(), t.state.Mover()
 		value, draw := evaluator.Value(w.state)

@@ -20,42 +20,44 @@ func TestProvesMate(t *testing.T) {
 	tree := treeAt(s, 50_000)
 	found := tree.Search(t.Context(), Limits{Simulations: 50_000}, blind{})
 	if found.Mate <= 0 || found.Value != 1 || found.Simulations == 50_000 {
-		t.Fatalf("got %+v", found)
+		t.Fatalf("got %+v, want a mate proven within the budget", found)
 	}
 	// Following the proof, with the tree reused, the mate comes no later than promised.
 	for plies := found.Mate; !game.Judge(s).Over(); plies-- {
 		next := tree.Search(t.Context(), Limits{Simulations: 100}, blind{})
 		if winning := s.Mover() == xiangqi.Red; plies == 0 || (next.Mate > 0) != winning || next.Mate == 0 {
-			t.Fatalf("%s: got %+v with %d plies left", s.FEN(), next, plies)
+			t.Fatalf("%s: got %+v with %d plies left, want the mate to go on", s.FEN(), next, plies)
 		}
 		s.Play(next.Move)
 		tree.Advance(next.Move)
 	}
 	if v := game.Judge(s); v.Result != game.FirstWins {
-		t.Errorf("got %+v", v)
+		t.Errorf("got %+v, want a win for Red", v)
 	}
 }
 
-func TestPerpetualCheckIsNoDraw(t *testing.T) {
+func TestPerpetualCheckLosesAtTheThirdOccurrence(t *testing.T) {
 	const fen, cycle = "4k4/8R/9/9/9/9/9/9/9/rrBA1K3 w", "i8i9 e9e8 i9i8 e8e9"
-	s := position(t, fen, "")
-	tree := treeAt(s, 300_000)
-	tree.Search(t.Context(), Limits{Simulations: 200_000, Only: []game.Move{move(t, s, "i8i9")}}, blind{})
-	n := tree.rootNode()
-	for text := range strings.FieldsSeq(cycle) {
-		m := move(t, s, text)
-		at := slices.IndexFunc(tree.children(n), func(i uint32) bool { return tree.store.nodes[i].edge.move() == m })
-		if at < 0 {
-			t.Fatalf("the search never tried %s", text)
+	for history, want := range map[string]status{"": 0, cycle: won | pathOnly} {
+		s := position(t, fen, history)
+		tree := treeAt(s, 300_000)
+		tree.Search(t.Context(), Limits{Simulations: 200_000, Only: []game.Move{move(t, s, "i8i9")}}, blind{})
+		n := tree.rootNode()
+		for text := range strings.FieldsSeq(cycle) {
+			m := move(t, s, text)
+			at := slices.IndexFunc(tree.children(n), func(i uint32) bool { return tree.store.nodes[i].edge.move() == m })
+			if at < 0 {
+				t.Fatalf("the search never tried %s", text)
+			}
+			if n.load().proof() != 0 {
+				t.Errorf("the position before %s counts as proven", text)
+			}
+			n = &tree.store.nodes[tree.children(n)[at]]
+			s.Play(m)
 		}
-		if n.load().proof() != 0 {
-			t.Errorf("the position before %s counts as proven", text)
+		if got := n.load() & (outcome | pathOnly); got != want {
+			t.Errorf("after %q, Black's move that completes the cycle has the status %#x, want %#x", history, got, want)
 		}
-		n = &tree.store.nodes[tree.children(n)[at]]
-		s.Play(m)
-	}
-	if st := n.load(); n.value() != 1 || st.proof() != 0 {
-		t.Errorf("Black's move that completes the cycle is worth %v, with proof %v", n.value(), st.proof())
 	}
 }
 
@@ -65,10 +67,10 @@ func TestAvoidsTheThirdRepetitionThatLoses(t *testing.T) {
 	chase := move(t, s, "b2a2")
 	tree := treeAt(s, 5000)
 	if found := tree.Search(t.Context(), Limits{Simulations: 3000}, blind{}); found.Move == chase {
-		t.Errorf("played %s", s.MoveText(chase))
+		t.Errorf("played %s, want any other move", s.MoveText(chase))
 	}
 	if found := tree.Search(t.Context(), Limits{Simulations: 10, Only: []game.Move{chase}}, blind{}); found.Value != -1 || found.Mate != 0 {
-		t.Errorf("the chase got %+v", found)
+		t.Errorf("the chase got %+v, want value -1 and no mate", found)
 	}
 }
 
@@ -82,13 +84,13 @@ func TestMovesWheneverItCan(t *testing.T) {
 	} {
 		for _, ctx := range []context.Context{t.Context(), cancelled} {
 			if found := treeAt(s, 100).Search(ctx, Limits{Simulations: 100}, blind{}); !slices.Contains(s.AppendMoves(nil), found.Move) {
-				t.Errorf("%s: got %+v", s.FEN(), found)
+				t.Errorf("%s: got %+v, want a legal move", s.FEN(), found)
 			}
 		}
 	}
 	mated := position(t, "4k3R/R8/9/9/9/9/9/9/9/3K5 b", "")
 	if found := treeAt(mated, 100).Search(t.Context(), Limits{}, blind{}); len(found.Moves) != 0 {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v, want no move", found)
 	}
 }
 
@@ -98,7 +100,7 @@ func TestReusesTheTree(t *testing.T) {
 	tree.Advance(first.Move)
 	second := tree.Search(t.Context(), Limits{Simulations: 500}, noisy{})
 	if visits := int(tree.rootNode().visits); second.Simulations != 500 || visits != first.Visits+500 {
-		t.Errorf("%d new simulations and %d kept made %d visits", second.Simulations, first.Visits, visits)
+		t.Errorf("%d new simulations and %d kept made %d visits, want 500 new and the sum", second.Simulations, first.Visits, visits)
 	}
 }
 
@@ -113,7 +115,7 @@ func (c counting) Value(s game.State) (value, draw float32) {
 	return c.noisy.Value(s)
 }
 
-func TestTranspositionsStartFromTheirTwins(t *testing.T) {
+func TestTranspositionsReuseValues(t *testing.T) {
 	const simulations = 5000
 	tree, evaluator := treeAt(position(t, "3k5/9/9/p8/9/9/8P/9/9/5K3 w", ""), 4*simulations), counting{calls: map[uint64]int{}}
 	tree.Search(t.Context(), Limits{Simulations: simulations}, evaluator)
@@ -122,7 +124,7 @@ func TestTranspositionsStartFromTheirTwins(t *testing.T) {
 		calls += n
 	}
 	if calls > simulations/2 {
-		t.Errorf("%d positions were valued %d times", len(evaluator.calls), calls)
+		t.Errorf("%d positions were valued %d times, want at most %d", len(evaluator.calls), calls, simulations/2)
 	}
 }
 
@@ -135,7 +137,7 @@ func checkCounts(t *testing.T, tree *Tree, n *node) {
 		checkCounts(t, tree, &tree.store.nodes[index])
 	}
 	if below > n.visits || n.load()&busy != 0 || math.Abs(float64(n.value())) > 1.001 {
-		t.Fatalf("node %+v has children with %d visits", *n, below)
+		t.Fatalf("node %+v has children with %d visits; want no more than its own, no lock and a value within ±1", *n, below)
 	}
 }
 
@@ -145,7 +147,7 @@ func TestSearchesOnInAFullTree(t *testing.T) {
 		tree := treeAt(s, minNodes)
 		found := tree.Search(t.Context(), Limits{Simulations: 30_000}, slices.Repeat([]Evaluator{noisy{}}, threads)...)
 		if found.Simulations != 30_000 || tree.rootNode().visits != 30_001 || len(tree.store.nodes) != minNodes {
-			t.Errorf("%d threads: %d simulations and %d visits", threads, found.Simulations, tree.rootNode().visits)
+			t.Errorf("%d threads: %d simulations and %d visits, want 30000 and 30001", threads, found.Simulations, tree.rootNode().visits)
 		}
 		checkCounts(t, tree, tree.rootNode())
 		for _, m := range found.Moves {
@@ -157,7 +159,7 @@ func TestSearchesOnInAFullTree(t *testing.T) {
 func TestThreadsProveMateTogether(t *testing.T) {
 	tree := treeAt(position(t, mateInTwo, ""), 100_000)
 	if found := tree.Search(t.Context(), Limits{Simulations: 100_000}, blind{}, blind{}, blind{}); found.Mate <= 0 {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v, want a mate", found)
 	}
 }
 
@@ -178,7 +180,7 @@ func TestChance(t *testing.T) {
 	} {
 		found := treeAt(toy(c.root), 2000).Search(t.Context(), Limits{Simulations: 2000}, blind{})
 		if found.Move != c.move || math.Abs(float64(found.Value-c.value)) > 0.02 || found.Mate != c.mate {
-			t.Errorf("%s: got %+v", name, found)
+			t.Errorf("%s: got %+v, want move %d, value %v and mate %d", name, found, c.move, c.value, c.mate)
 		}
 	}
 }
@@ -190,7 +192,7 @@ func TestImproveFavoursTheBetterMove(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	found := treeAt(toy(picks(game.First, gamble(0.1), gamble(0.9), gamble(0.2), gamble(0.1))), 100).Improve(teaching, blind{}, random)
 	if found.Move != 1 || found.Policy[slices.Index(found.Moves, 1)] < 0.99 || found.Value < 0.5 || found.Simulations != 32 {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v, want move 1 with nearly all the policy, a value over 0.5 and 32 simulations", found)
 	}
 }
 
@@ -208,7 +210,7 @@ func TestImproveSamplesThePolicy(t *testing.T) {
 		picked[found.Move] += 1. / draws
 		for i, m := range found.Moves {
 			if math.Abs(float64(found.Policy[i])-want[m]) > 0.002 {
-				t.Fatalf("got %+v", found)
+				t.Fatalf("got %+v, want the policy 1/7, 2/7, 4/7", found)
 			}
 		}
 	}
@@ -237,13 +239,13 @@ func TestSimulationsDoNotAllocate(t *testing.T) {
 			tree.Advance(tree.Improve(teaching, noisy{}, random).Move)
 		}
 	}); n > 0 {
-		t.Errorf("self-play allocates %v times", n)
+		t.Errorf("self-play allocates %v times, want 0", n)
 	}
 	if n := testing.AllocsPerRun(5, func() {
 		tree.Reset(s)
 		tree.Search(t.Context(), Limits{Simulations: 4000}, noisy{})
 	}); n > 20 {
-		t.Errorf("a search of 4000 simulations allocates %v times", n)
+		t.Errorf("a search of 4000 simulations allocates %v times, want at most 20", n)
 	}
 }
 
@@ -254,6 +256,6 @@ func TestEdgesKeepTheirPriors(t *testing.T) {
 		}
 	}
 	if size := unsafe.Sizeof(node{}); size != nodeBytes {
-		t.Errorf("a node has %d bytes", size)
+		t.Errorf("a node has %d bytes, want %d", size, nodeBytes)
 	}
 }

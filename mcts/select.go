@@ -23,21 +23,20 @@ func (t *Tree) explore(n *node, s status, sameView bool) (*node, progress) {
 		score := child.mean(childVisits)
 		if cs := child.load(); cs.settled() {
 			// A proven loss is the last resort; the first proven win ends the search here.
-			if score = cs.value(); cs.proof() != 0 {
+			score = cs.value()
+			if cs.proof() != 0 {
 				score *= 1000
 			}
 		}
-		if score += scale * prior / float32(1+childVisits); score > bestScore {
+		score += scale * prior / float32(1+childVisits)
+		if score > bestScore {
 			best, bestScore = child, score
 		}
 	}
 	if s.tried() == s.count() {
 		return best, done
 	}
-	value := n.mean(visits)
-	if !sameView {
-		value = -value
-	}
+	value := negateUnless(sameView, n.mean(visits))
 	// The conversions keep the products from being fused, so that all processors choose alike.
 	untried := edge(atomic.LoadUint32(&edges[s.tried()]))
 	if value-float32(t.params.FirstPlay*sqrt(triedPrior))+float32(scale*untried.prior()) > bestScore {
@@ -59,16 +58,16 @@ func (w *walker) sample(n *node, s status) (*node, progress) {
 	var chosen uint32
 	var total float32
 	for i := range s.count() {
-		var owed float32
+		var deficit float32
 		if e := atomic.LoadUint32(&edges[i]); i < s.tried() {
 			child := &t.store.nodes[e]
-			owed = child.edge.prior()*visits - float32(child.visitCount())
+			deficit = child.edge.prior()*visits - float32(child.visitCount())
 		} else {
-			owed = edge(e).prior() * visits
+			deficit = edge(e).prior() * visits
 		}
-		if owed > 0 {
-			total += owed
-			if float32(w.random.Uint64()>>40)*0x1p-24*total < owed {
+		if deficit > 0 {
+			total += deficit
+			if float32(w.random.Uint64()>>40)*0x1p-24*total < deficit {
 				chosen = i
 			}
 		}
@@ -81,7 +80,7 @@ func (w *walker) sample(n *node, s status) (*node, progress) {
 
 // try turns n's untried edge i into a child.
 func (t *Tree) try(n *node, s status, i uint32) (*node, progress) {
-	if s&busy != 0 || !t.swap(n, s, s|busy) {
+	if !t.lock(n, s) {
 		return nil, collided
 	}
 	index, ok := t.claim(&t.store.nodeCount, 1, len(t.store.nodes))
@@ -106,9 +105,11 @@ func (t *Tree) try(n *node, s status, i uint32) (*node, progress) {
 
 // likeliest returns the place of the largest edge.
 func likeliest(edges []uint32) int {
-	var best uint64
-	for i, e := range edges {
-		best = max(best, uint64(e)<<8|uint64(i))
+	// Two maxima halve the chain of steps that wait for one another.
+	last := len(edges) - 1
+	even, odd := uint64(edges[last])<<8|uint64(last), uint64(0)
+	for i := 0; i < last; i += 2 {
+		even, odd = max(even, uint64(edges[i])<<8|uint64(i)), max(odd, uint64(edges[i+1])<<8|uint64(i+1))
 	}
-	return int(best & 0xFF)
+	return int(max(even, odd) & 0xFF)
 }

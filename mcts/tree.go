@@ -14,9 +14,9 @@ type Tree struct {
 	params Params
 	state  game.State // the root's
 	// When the store fills, what is worth keeping is copied to the spare and the two swap.
-	store, spare *store
-	root         uint32
-	twins        twinTable
+	store, spare   *store
+	root           uint32
+	transpositions transpositionTable
 	// rootView is the seat from whose view the root is scored.
 	rootView game.Seat
 	// moved says that the root has advanced since the store was last compacted.
@@ -41,7 +41,7 @@ const edgesPerNode = 20
 
 // BytesPerSimulation is about how much of a tree's budget one simulation takes.
 // A search that outgrows the budget goes on, and forgets its least visited lines.
-const BytesPerSimulation = 2*(nodeBytes+4*edgesPerNode) + twinBytes
+const BytesPerSimulation = 2*(nodeBytes+4*edgesPerNode) + transpositionBytes
 
 const (
 	minNodes = 1 << 10
@@ -52,7 +52,7 @@ const (
 func New(params Params, bytes int) *Tree {
 	n := min(max(bytes/BytesPerSimulation, minNodes), maxNodes)
 	newStore := func() *store { return &store{nodes: make([]node, n), edges: make([]uint32, n*edgesPerNode)} }
-	return &Tree{params: params, store: newStore(), spare: newStore(), twins: newTwinTable(n)}
+	return &Tree{params: params, store: newStore(), spare: newStore(), transpositions: newTranspositionTable(n)}
 }
 
 // Reset forgets everything and starts from a copy of s. A tree serves one kind of game.
@@ -69,7 +69,7 @@ func (t *Tree) clear() {
 	t.store.nodes[0] = node{}
 	t.store.nodeCount, t.store.edgeCount = 1, 0
 	t.root, t.moved, t.restricted = 0, false, false
-	t.twins.forget()
+	t.transpositions.forget()
 }
 
 // Advance plays a legal move, or an outcome of chance, and keeps what is known below it.
@@ -89,6 +89,9 @@ func (t *Tree) Advance(m game.Move) {
 
 func (t *Tree) rootNode() *node { return &t.store.nodes[t.root] }
 
+// solved reports whether the root has an exact value, so that more search is of no use.
+func (t *Tree) solved() bool { return t.rootNode().load().settled() }
+
 // children returns the indexes of a node's tried children.
 func (t *Tree) children(n *node) []uint32 {
 	tried := n.load().tried()
@@ -107,7 +110,7 @@ func (t *Tree) walker(i int, evaluator Evaluator, stop func() bool) *walker {
 	w.state.CopyFrom(t.state)
 	w.evaluator, w.played = evaluator, w.played[:0]
 	if w.finder != nil {
-		w.finder.stop = stop
+		w.finder.Stop = stop
 	}
 	// Seeding by position keeps a search repeatable.
 	w.random = *rand.NewPCG(t.state.Key(), uint64(i))
@@ -153,6 +156,9 @@ func (t *Tree) swap(n *node, old, changed status) bool {
 	n.status = uint32(changed)
 	return true
 }
+
+// lock marks n busy. It fails if another thread holds n, or has changed its status from s.
+func (t *Tree) lock(n *node, s status) bool { return s&busy == 0 && t.swap(n, s, s|busy) }
 
 func (t *Tree) loadEdge(n *node, i uint32) uint32 {
 	return atomic.LoadUint32(&t.store.edges[n.edges+i])

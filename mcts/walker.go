@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"chuhe/game"
-	"chuhe/internal/fastmath"
+	"chuhe/internal/numeric/fastmath"
+	"chuhe/internal/play/matefinder"
 )
 
 // A walker runs simulations on one thread.
@@ -20,13 +21,13 @@ type walker struct {
 	path   []step
 	moves  [game.MaxMoves]game.Move
 	logits [game.MaxMoves]float32
-	finder *mateFinder // nil for a game without checks
+	finder *matefinder.Finder // nil for a game without checks
 }
 
 func newWalker(t *Tree) *walker {
 	w := &walker{tree: t, state: t.state.Clone()}
 	if checking, ok := w.state.(game.CheckingState); ok {
-		w.finder = &mateFinder{state: checking}
+		w.finder = &matefinder.Finder{State: checking}
 	}
 	return w
 }
@@ -49,13 +50,18 @@ const (
 
 // simulate walks from the root to a leaf, judges it and backs its value up. The
 // first step is to first, a child of the root, unless that is nil.
+//
+// view is always the seat for which n is scored: the last player to move before n.
 func (w *walker) simulate(first *node) progress {
 	t := w.tree
 	n, view := t.rootNode(), t.rootView
 	w.path = append(w.path[:0], step{n, view})
-	if visits := t.addVisits(n, 1); mateSearchIsDue(visits) && first == nil && w.searchMate(visits) {
-		w.backUp(n.value(), 0)
-		return done
+	visits := t.addVisits(n, 1)
+	if mateSearchIsDue(visits) && first == nil {
+		if proven := w.searchMate(visits); proven {
+			w.backUp(n.value(), 0)
+			return done
+		}
 	}
 	for {
 		s := n.load()
@@ -81,22 +87,26 @@ func (w *walker) simulate(first *node) progress {
 		case s.mover() == game.Chance:
 			child, p = w.sample(n, s)
 		default:
+			// Change of viewpoint: the mover chooses by its own values, which may be the opposite of n's.
 			child, p = t.explore(n, s, s.mover() == view)
 		}
 		if p != done {
 			return w.abandon(p)
 		}
+		// Change of viewpoint: the child is scored for the player who chose it. Chance keeps the view.
 		if s.mover() != game.Chance {
 			view = s.mover()
 		}
 		n = child
 		w.path = append(w.path, step{n, view})
-		if visits := t.addVisits(n, 1); mateSearchIsDue(visits) && n.load().count() > 0 && !n.load().settled() {
+		visits = t.addVisits(n, 1)
+		if mateSearchIsDue(visits) && n.load().count() > 0 && !n.load().settled() {
 			w.searchMate(visits)
 		}
 	}
 }
 
+// abandon takes back the visits of a simulation that could not finish.
 func (w *walker) abandon(p progress) progress {
 	for _, st := range w.path {
 		w.tree.addVisits(st.node, -1)
@@ -120,12 +130,12 @@ func (w *walker) catchUp() {
 	}
 }
 
-// grow takes the leaf n one stage on. At the first visit it is settled by the
-// rules, or else valued, which ends the simulation with scored true. At the
-// second it gets its edges. Chance has no value of its own, and gets them at once.
+// grow evaluates or expands the leaf n. The first visit settles it by the rules,
+// or else backs up its value and returns scored true. The second expands it.
+// A chance node has no value of its own, so it is expanded at once.
 func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progress) {
 	t := w.tree
-	if s&busy != 0 || !t.swap(n, s, s|busy) {
+	if !t.lock(n, s) {
 		return false, collided
 	}
 	w.catchUp()
@@ -155,15 +165,13 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 
 // firstValue is the worth of a new leaf, from the given view.
 func (w *walker) firstValue(n *node, view game.Seat) (value, draw float32) {
-	twin := w.tree.twinOf(w.tree.indexOf(n), w.state.Key(), view)
-	// Where repetition is free, the twin may be on the path, and this visit is not yet in its score.
-	if twin != nil && twin.load().count() > 0 && !slices.Contains(w.path, step{twin, view}) {
-		return twin.value(), twin.drawShare()
+	earlier := w.tree.findOrRecord(w.tree.indexOf(n), w.state.Key(), view)
+	// In a game that allows repetition the transposition may be on the path, with this visit counted but not scored.
+	if earlier != nil && earlier.load().count() > 0 && !slices.Contains(w.path, step{earlier, view}) {
+		return earlier.value(), earlier.drawChance()
 	}
-	if value, draw = w.evaluator.Value(w.state); w.state.Mover() != view {
-		value = -value
-	}
-	return value, draw
+	value, draw = w.evaluator.Value(w.state)
+	return negateUnless(w.state.Mover() == view, value), draw
 }
 
 // addEdges gives n an edge for each move, unless the store is full.
@@ -192,7 +200,7 @@ func (w *walker) addEdges(n *node, moves []game.Move, mover game.Seat) bool {
 	return true
 }
 
-// backUp scores the path with a value from the view of its last step.
+// backUp scores the path with a value from the view of its last step, negated for the other seat's steps.
 func (w *walker) backUp(value, draw float32) {
 	view := w.path[len(w.path)-1].view
 	score, drawScore := int64((1+value)*scoreUnit), int64(draw*scoreUnit)

@@ -12,19 +12,19 @@ import (
 
 // A network judges a position at a glance, with no search. Here a rook can take a rook.
 func Example() {
-	network, err := nn.Load("../internal/builtin/xiangqi.safetensors") // or runs/xiangqi/champion.safetensors
+	network, err := nn.Load("../internal/store/builtin/xiangqi.safetensors") // or runs/xiangqi/champion.safetensors
 	if err != nil {
 		log.Fatal(err)
 	}
-	rules, err := all.Find(network.Game, game.Rules{})
+	g, err := all.Find(network.Game, game.Rules{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	evaluator, err := nn.NewEvaluator(network, rules)
+	evaluator, err := nn.NewEvaluator(network, g)
 	if err != nil {
 		log.Fatal(err)
 	}
-	state, err := rules.Parse("1nbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/r8/RNBAKABNR w")
+	state, err := g.Parse("1nbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/r8/RNBAKABNR w")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -4,20 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"strconv"
 
-	"chuhe/internal/atomicfile"
-	"chuhe/internal/safetensors"
+	"chuhe/internal/architecture"
+	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/safetensors"
 )
 
-var fileFormat = safetensors.Format{Name: "chuhe-network", Version: 1}
+var fileFormat = safetensors.Format{Name: "chuhe-network", Version: 2, Editable: []string{"input", "hidden", "value", "policy"}}
 
-const (
-	architectureName = "quadratic-1"
-	maxFileBytes     = 1 << 30
-)
+const maxFileBytes = 1 << 30
 
 // The errors of a file that exists but cannot be read. That of a missing one is fs.ErrNotExist.
 var (
@@ -25,44 +22,19 @@ var (
 	ErrNewer   = safetensors.ErrNewer
 )
 
-// counts lists the numbers in a file's metadata, with the range of each.
-func (n *Network) counts() []count {
-	const maxRows = math.MaxUint16
-	return []count{
-		{"generation", &n.Generation, 0, math.MaxInt},
-		{"inputs", &n.Encoding.Inputs, 1, maxRows},
-		{"move_inputs", &n.Encoding.MoveInputs, 1, maxRows},
-		{"features_per_move", &n.Encoding.PerMove, 1, 64},
-		{"symmetries", &n.Encoding.Symmetries, 1, 64},
-		{"hidden", &n.Hidden, 1, maxWidth},
-		{"value", &n.Value, 1, maxWidth},
-		{"policy", &n.Policy, 1, maxWidth},
-	}
-}
-
-type count struct {
-	key      string
-	value    *int
-	min, max int
-}
-
-func (n *Network) tensors() (tensors []safetensors.Tensor) {
-	for _, t := range n.Tables(n.Weights) {
-		tensors = append(tensors, safetensors.Tensor{Name: t.Name, Shape: []int{t.Rows, t.Columns}, Data: t.Data})
-	}
-	return tensors
-}
-
-// Encode returns the network as a safetensors file. It refuses weights that are not finite.
+// Encode returns the network as a safetensors file. It refuses weights that are not finite, or huge.
 func (n *Network) Encode() ([]byte, error) {
-	if !safetensors.Finite(n.Weights) {
-		return nil, errors.New("the network has weights that are not finite")
+	if !architecture.InRange(n.Weights) {
+		return nil, fmt.Errorf("the network has weights that are not finite, or beyond ±%d", architecture.MaxWeight)
 	}
-	metadata := map[string]string{"architecture": architectureName, "game": n.Game, "encoding": n.Encoding.Name}
-	for _, c := range n.counts() {
-		metadata[c.key] = strconv.Itoa(*c.value)
+	metadata := n.spec().Metadata()
+	metadata["generation"] = strconv.Itoa(n.Generation)
+	if n.Positions > 0 {
+		metadata["positions"] = strconv.FormatInt(n.Positions, 10)
 	}
-	return fileFormat.Encode(metadata, n.tensors()), nil
+	tensors := n.spec().Tensors("", n.Weights)
+	tensors[InputTable].Compact = true
+	return fileFormat.Encode(metadata, tensors), nil
 }
 
 // Save writes the network to a file, replacing any old one in a single step.
@@ -80,29 +52,34 @@ func Decode(data []byte) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name := file.Metadata["architecture"]; name != architectureName {
-		return nil, fmt.Errorf("%w: its architecture %.40q is unknown, so upgrade", ErrNewer, name)
+	spec, err := architecture.ReadSpec(file)
+	if err != nil {
+		return nil, err
 	}
-	n := new(Network)
-	n.Game, n.Encoding.Name = file.Metadata["game"], file.Metadata["encoding"]
-	for _, c := range n.counts() {
-		if *c.value, err = file.Int(c.key); err != nil {
-			return nil, err
+	n := &Network{Architecture: Architecture{spec.Game, spec.Encoding, Shape(spec.Widths)}}
+	if n.Generation, err = file.Int("generation"); err != nil {
+		return nil, err
+	}
+	if text, stated := file.Metadata["positions"]; stated {
+		count, err := strconv.ParseUint(text, 10, 48)
+		if err != nil {
+			return nil, safetensors.Damagedf("its positions are %.20q, not a count", text)
 		}
-		if *c.value < c.min || *c.value > c.max {
-			return nil, safetensors.Damagedf("its %s is %d, outside %d to %d", c.key, *c.value, c.min, c.max)
-		}
+		n.Positions = int64(count)
 	}
 	if err := n.Validate(); err != nil {
 		return nil, safetensors.Damagedf("its %v", err)
 	}
-	if n.Size() > len(data)/4 {
+	if n.Size() > len(data)/2 {
 		return nil, safetensors.Damagedf("it is too short for its shape")
 	}
 	n.Weights = make([]float32, n.Size())
-	for _, t := range n.tensors() {
+	for _, t := range n.spec().Tensors("", n.Weights) {
 		if err := file.Fill(t); err != nil {
 			return nil, err
+		}
+		if !architecture.InRange(t.Data) {
+			return nil, safetensors.Damagedf("tensor %s has weights beyond ±%d", t.Name, architecture.MaxWeight)
 		}
 	}
 	return n, nil

@@ -1,8 +1,8 @@
 // Package nn is the sparse policy and value network: its weights, its file, and
-// the evaluator that search uses. Training is in nn/graph.
+// its evaluators. Training is in nn/graph.
 //
 // The network knows no game. It takes lists of feature numbers from a
-// [game.Encoder], as NNUE networks do (Nasu, 2018):
+// [game.Encoder], as NNUE networks do (Nasu, 2018). Architecture quadratic-1 is:
 //
 //	sums   = input bias + the input rows of the position's features
 //	units  = ReLU(sums) × (sums + ½), element by element
@@ -17,19 +17,17 @@ package nn
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"sync"
 
 	"chuhe/game"
-	"chuhe/internal/kernel"
+	"chuhe/internal/architecture"
+	"chuhe/internal/numeric/kernel"
+	"chuhe/internal/numeric/layer"
 )
 
 // Outcomes counts the value head's outputs: win, draw and loss.
 const Outcomes = 3
-
-// maxWidth bounds each field of a Shape.
-const maxWidth = 4096
 
 // A Shape is the widths of a network, each a multiple of 32.
 type Shape struct {
@@ -43,9 +41,9 @@ type Shape struct {
 // Validate names the first width that is out of range.
 func (s Shape) Validate() error {
 	for i, width := range []int{s.Hidden, s.Value, s.Policy} {
-		if width < kernel.Lanes || width > maxWidth || width%kernel.Lanes != 0 {
+		if width < kernel.Lanes || width > architecture.MaxWidth || width%kernel.Lanes != 0 {
 			return fmt.Errorf("%s is %d, not a multiple of %d up to %d",
-				[]string{"hidden", "value", "policy"}[i], width, kernel.Lanes, maxWidth)
+				[]string{"hidden", "value", "policy"}[i], width, kernel.Lanes, architecture.MaxWidth)
 		}
 	}
 	return nil
@@ -83,29 +81,17 @@ const (
 // Tables is a network's weights, table by table.
 type Tables [4]Table
 
-func (a Architecture) emptyTables() Tables {
-	return Tables{
-		InputTable:  {Name: "input", Rows: a.Encoding.Inputs + 1, Columns: a.Hidden},
-		HiddenTable: {Name: "hidden", Rows: a.Hidden + 1, Columns: a.Value + a.Policy},
-		ValueTable:  {Name: "value", Rows: Outcomes, Columns: a.Value},
-		PolicyTable: {Name: "policy", Rows: a.Encoding.MoveInputs, Columns: a.Policy},
-	}
+func (a Architecture) spec() architecture.Spec {
+	return architecture.Spec{Game: a.Game, Encoding: a.Encoding, Widths: architecture.Widths(a.Shape)}
 }
 
 // Size returns the number of weights.
-func (a Architecture) Size() (n int) {
-	for _, t := range a.emptyTables() {
-		n += t.Rows * t.Columns
-	}
-	return n
-}
+func (a Architecture) Size() int { return layer.Size(a.spec().Architecture().Tables()) }
 
 // Tables divides Size values, such as weights or their gradients, into tables.
-func (a Architecture) Tables(values []float32) Tables {
-	tables := a.emptyTables()
-	for i, t := range tables {
-		n := t.Rows * t.Columns
-		tables[i].Data, values = values[:n:n], values[n:]
+func (a Architecture) Tables(values []float32) (tables Tables) {
+	for i, t := range a.spec().Divide(values)[:len(tables)] {
+		tables[i] = Table(t)
 	}
 	return tables
 }
@@ -116,42 +102,35 @@ type Network struct {
 	Architecture
 	// Generation is the network's number in the run that trained it.
 	Generation int
-	Weights    []float32
+	// Positions counts those that it has learned from, in that run and the runs it built on. 0 may mean unknown.
+	Positions int64
+	Weights   []float32
 
 	fixedOnce  sync.Once
 	fixedInput []int16
+
+	quantizeOnce sync.Once
+	newFast      func(game.Encoder) architecture.FastEvaluator
 }
 
 // New returns a network with random weights for a game's best encoding.
 func New(g game.Game, shape Shape, random *rand.Rand) (*Network, error) {
+	return NewWithEncoding(g, "", shape, random)
+}
+
+// NewWithEncoding is New for the named encoding, or for the game's best if that is "".
+func NewWithEncoding(g game.Game, encoding string, shape Shape, random *rand.Rand) (*Network, error) {
 	if err := shape.Validate(); err != nil {
 		return nil, err
 	}
-	encoder, err := g.Encoder("")
+	encoder, err := g.Encoder(encoding)
 	if err != nil {
 		return nil, err
 	}
 	a := Architecture{g.Name(), encoder.Encoding(), shape}
 	weights := make([]float32, a.Size())
-	tables := a.Tables(weights)
-	for i, deviation := range [...]float64{0.03, 1 / math.Sqrt(float64(shape.Hidden)), 0.01, 0.01} {
-		for j := range tables[i].Data {
-			tables[i].Data[j] = float32(random.NormFloat64() * deviation)
-		}
-	}
-	for i := range tables[InputTable].Rows {
-		clear(tables[InputTable].Row(i)[:Outcomes])
-	}
-	clear(tables[InputTable].Bias())
-	clear(tables[HiddenTable].Bias())
+	a.spec().Architecture().Randomize(a.spec().Divide(weights), random)
 	return a.Network(weights), nil
-}
-
-// fixedUnit is the step of the evaluator's 16-bit first layer, whose sums thus saturate at ±32.
-const fixedUnit = 1.0 / 1024
-
-func toFixed(weight float32) int16 {
-	return int16(min(max(math.RoundToEven(float64(weight)/fixedUnit), math.MinInt16), math.MaxInt16))
 }
 
 // Network returns a network with a copy of the weights. Its first layer is
@@ -161,7 +140,7 @@ func (a Architecture) Network(weights []float32) *Network {
 	n := &Network{Architecture: a, Weights: append([]float32(nil), weights...)}
 	input := a.Tables(n.Weights)[InputTable].Data
 	for i, w := range input {
-		input[i] = float32(toFixed(w)) * fixedUnit
+		input[i] = float32(architecture.ToFixed(w, kernel.SumBits)) * architecture.FixedUnit
 	}
 	return n
 }
@@ -171,11 +150,11 @@ func (n *Network) fixed() []int16 {
 		input := n.Tables(n.Weights)[InputTable].Data
 		n.fixedInput = make([]int16, len(input))
 		for i, w := range input {
-			n.fixedInput[i] = toFixed(w)
+			n.fixedInput[i] = architecture.ToFixed(w, kernel.SumBits)
 		}
 	})
 	return n.fixedInput
 }
 
-// Kernels names the vector instructions in use: "avx2", "neon", or "go" for none.
+// Kernels names the vector instructions in use: "avx512", "avx2", "neon", or "go" for none.
 func Kernels() string { return kernel.Name }

@@ -18,13 +18,13 @@ import (
 
 func small(t testing.TB) (game.Game, *Network) {
 	t.Helper()
-	rules, _ := xiangqi.New(game.Rules{})
-	n, err := New(rules, Shape{32, 32, 32}, rand.New(rand.NewPCG(1, 1)))
+	g, _ := xiangqi.New(game.Rules{})
+	n, err := New(g, Shape{32, 32, 32}, rand.New(rand.NewPCG(1, 1)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	n.Generation = 12
-	return rules, n
+	return g, n
 }
 
 func TestFileRoundTrip(t *testing.T) {
@@ -35,11 +35,11 @@ func TestFileRoundTrip(t *testing.T) {
 	}
 	back, err := Load(path)
 	if err != nil || back.Architecture != n.Architecture || back.Generation != 12 || !slices.Equal(back.Weights, n.Weights) {
-		t.Fatalf("no round trip: %v", err)
+		t.Fatalf("no round trip: %v, want the network that was saved", err)
 	}
 	n.Weights[5] = float32(math.NaN())
 	if err := n.Save(path); err == nil || !strings.Contains(err.Error(), "not finite") {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want an error about weights that are not finite", err)
 	}
 	if _, err := Load(path); err != nil {
 		t.Errorf("the last good file was harmed: %v", err)
@@ -47,18 +47,50 @@ func TestFileRoundTrip(t *testing.T) {
 }
 
 // The golden file is of a toy game, to keep it small. Its weights count up in steps of 1/1024.
-func TestGoldenFile(t *testing.T) {
-	n, err := Load("testdata/v1.safetensors")
+func TestGoldenFiles(t *testing.T) {
+	// Those that are re-saved or edited went through the reference safetensors library, the latter without the checksum.
+	for _, name := range []string{"v1", "v2", "v1-resaved", "v2-resaved", "v2-edited"} {
+		t.Run(name, func(t *testing.T) { checkGolden(t, "testdata/"+name+".safetensors") })
+	}
+}
+
+func TestDamageIsCaughtInFilesOfOtherPrograms(t *testing.T) {
+	resaved, _ := os.ReadFile("testdata/v2-resaved.safetensors")
+	edited, _ := os.ReadFile("testdata/v2-edited.safetensors")
+	resaved[len(resaved)/2] ^= 1
+	for message, content := range map[string][]byte{
+		"checksum is wrong": resaved, "inside the file": edited[:len(edited)-2], "follow its last tensor": append(slices.Clone(edited), 0),
+		"not finite": append(slices.Clone(edited[:len(edited)-4]), 0xFF, 0xFF, 0xFF, 0xFF),
+	} {
+		if _, err := Decode(content); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), message) {
+			t.Errorf("got %v, want %q", err, message)
+		}
+	}
+}
+
+func TestTheFirstLayerIsCompactUnlessThatWouldRoundIt(t *testing.T) {
+	_, n := small(t)
+	compact, _ := n.Encode()
+	n.Weights[0] = 0.0001
+	full, _ := n.Encode()
+	back, err := Decode(full)
+	if saved := 2 * len(n.Tables(n.Weights)[InputTable].Data); err != nil || back.Weights[0] != 0.0001 || len(full)-len(compact) < saved {
+		t.Errorf("got %v, and %d bytes against %d; want the weight kept, and %d bytes saved without it", err, len(full), len(compact), saved)
+	}
+}
+
+func checkGolden(t *testing.T, path string) {
+	n, err := Load(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := Architecture{"toy", game.Encoding{Name: "toy-1", Inputs: 2, MoveInputs: 3, PerMove: 1, Symmetries: 1}, Shape{32, 32, 32}}
 	if n.Architecture != want || n.Generation != 7 {
-		t.Fatalf("got %+v", n.Architecture)
+		t.Fatalf("got %+v, want %+v at generation 7", n.Architecture, want)
 	}
 	for i, w := range n.Weights {
 		if w != float32(i)/1024 {
-			t.Fatalf("weight %d is %v", i, w)
+			t.Fatalf("weight %d is %v, want %v", i, w, float32(i)/1024)
 		}
 	}
 }
@@ -80,7 +112,7 @@ func TestMissingDamagedAndNewerDiffer(t *testing.T) {
 		{whole[:len(whole)-4], ErrDamaged, "is damaged: its checksum"},
 		{flipped, ErrDamaged, "is damaged: its checksum"},
 		{replaced(`"generation":"12"`, `"generation":"13"`), ErrDamaged, "is damaged"},
-		{replaced(`"format_version":"1"`, `"format_version":"9"`), ErrNewer, "is from a newer version"},
+		{replaced(`"format_version":"2"`, `"format_version":"9"`), ErrNewer, "is from a newer version"},
 	} {
 		path := filepath.Join(t.TempDir(), "n.safetensors")
 		if c.content != nil {
@@ -98,39 +130,51 @@ func TestEvaluatorRefusesAnotherGameOrEncoding(t *testing.T) {
 		`no encoding "future-9"`:   func(n *Network) { n.Encoding.Name = "future-9" },
 		"the network's inputs":     func(n *Network) { n.Encoding.Inputs-- },
 	} {
-		rules, n := small(t)
+		g, n := small(t)
 		spoil(n)
-		if _, err := NewEvaluator(n, rules); err == nil || !strings.Contains(err.Error(), message) {
+		if _, err := NewEvaluator(n, g); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("got %v, want %q", err, message)
 		}
 	}
 }
 
+func TestNewWithEncoding(t *testing.T) {
+	g, want := small(t)
+	if n, err := NewWithEncoding(g, "tactics-1", want.Shape, rand.New(rand.NewPCG(1, 1))); err != nil || !slices.Equal(n.Weights, want.Weights) {
+		t.Errorf("tactics-1: got %v, want the weights that New gives", err)
+	}
+	if _, err := NewWithEncoding(g, "future-9", want.Shape, nil); err == nil {
+		t.Error("future-9 was accepted, want an error")
+	}
+}
+
 func TestEvaluatorDoesNotAllocate(t *testing.T) {
-	rules, n := small(t)
-	e, _ := NewEvaluator(n, rules)
-	s, moves, logits := rules.Start(), make([]game.Move, 0, game.MaxMoves), make([]float32, game.MaxMoves)
+	g, n := small(t)
+	e, _ := NewEvaluator(n, g)
+	s, moves, logits := g.Start(), make([]game.Move, 0, game.MaxMoves), make([]float32, game.MaxMoves)
 	if allocations := testing.AllocsPerRun(20, func() {
 		moves = s.AppendMoves(moves[:0])
 		e.Value(s)
 		e.Policy(s, moves, logits)
 		s.Play(moves[len(moves)/2])
 	}); allocations > 0 {
-		t.Errorf("%v allocations", allocations)
+		t.Errorf("%v allocations, want none", allocations)
 	}
 }
 
 func FuzzDecode(f *testing.F) {
-	golden, _ := os.ReadFile("testdata/v1.safetensors")
-	f.Add(golden)
+	for _, name := range []string{"v1", "v2-edited"} {
+		golden, _ := os.ReadFile("testdata/" + name + ".safetensors")
+		f.Add(golden)
+	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		n, err := Decode(content)
 		if err != nil {
 			if !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrNewer) {
-				t.Fatalf("an error of no kind: %v", err)
+				t.Fatalf("an error of no kind: %v, want ErrDamaged or ErrNewer", err)
 			}
 		} else if len(n.Weights) != n.Size() {
-			t.Fatalf("%d weights for %+v", len(n.Weights), n.Architecture)
+			t.Fatalf("%d weights for %+v, want %d", len(n.Weights), n.Architecture, n.Size())
 		}
 	})
 }

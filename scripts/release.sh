@@ -26,7 +26,7 @@ for target; do
 	name=chuhe-$version-${os/darwin/macos}-$arch
 	mkdir "$stage/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "$stage/$name/" ./cmd/chuhe
-	tar -cf - LICENSE README.md docs scripts/{onnx_example.py,nnue-match.sh} "${linked[@]}" | tar -xf - -C "$stage/$name"
+	tar -cf - LICENSE README.md README.zh.md docs scripts/{onnx_example.py,nnue-match.sh} "${linked[@]}" | tar -xf - -C "$stage/$name"
 	cp internal/web/static/lib/*.LICENSE.txt "$stage/$name/"
 	if [[ $os == windows ]]; then
 		archive=$name.zip

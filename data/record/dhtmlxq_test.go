@@ -43,10 +43,10 @@ func TestDhtmlXQTagsAndComments(t *testing.T) {
 	g := readOne(t, ubb("red", "A &amp; [B]", "place", "广州", "event", "", "movelist", "77477062",
 		"comment0", "a||b", "comment2", "c", "comment1_2", "aside"))
 	if want := []Tag{{"Site", "广州"}, {"Red", "A & [B]"}}; !slices.Equal(g.Tags, want) {
-		t.Errorf("got %q", g.Tags)
+		t.Errorf("got %q, want %q", g.Tags, want)
 	}
 	if want := map[int]string{0: "a\nb", 2: "c"}; !maps.Equal(g.Comments, want) {
-		t.Errorf("got %v", g.Comments)
+		t.Errorf("got %v, want %v", g.Comments, want)
 	}
 }
 

@@ -44,10 +44,12 @@ func (n *Notation) UnmarshalText(text []byte) error {
 func ParseMove(p *xiangqi.Position, text string) (game.Move, error) {
 	signs := []rune(text)
 	m, length := notation.Scan(signs)
-	if length == 0 || length < len(signs) {
+	// Only a whole game shows how a move in chess's style counts its ranks.
+	reading := notation.Readings([]notation.Move{m})[0]
+	if length == 0 || length < len(signs) || reading.Chess {
 		return 0, notation.NotAMove(text)
 	}
-	return m.Resolve(p)
+	return m.Resolve(p, reading)
 }
 
 // PlayPly is game.PlayPly, except that a move of xiangqi may be in any notation.

@@ -119,7 +119,7 @@ func TestEveryLegalMoveRoundTrips(t *testing.T) {
 				for _, n := range []Notation{ICCS, WXF, Chinese} {
 					text := n.MoveText(p, m)
 					if got, err := ParseMove(p, text); got != m || err != nil {
-						t.Fatalf("%s in %s is written %s, and read as %s (%v)", p.MoveText(m), p.FEN(), text, p.MoveText(got), err)
+						t.Fatalf("%s in %s is written %s, and read as %s (%v), want the same move", p.MoveText(m), p.FEN(), text, p.MoveText(got), err)
 					}
 				}
 			}
@@ -138,7 +138,7 @@ func FuzzParseMove(f *testing.F) {
 	p := position(f, twoPawnFiles)
 	f.Fuzz(func(t *testing.T, text string) {
 		if m, err := ParseMove(p, text); err == nil && !p.Legal(m) {
-			t.Errorf("%q gives the illegal move %s", text, p.MoveText(m))
+			t.Errorf("%q gives the illegal move %s, want an error", text, p.MoveText(m))
 		}
 	})
 }

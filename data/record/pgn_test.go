@@ -40,14 +40,34 @@ var pgnCases = []readCase{
 	{"wrong side, in check", "[FEN \"3k5/9/9/9/9/9/9/9/9/3RK4 w\"]", "*"},
 	{"wrong side, legal for both", "[FEN \"r2k5/9/9/9/9/9/9/9/9/4K3R w\"] 车１进１ 车一进二", "a9a8 i0i2 *"},
 	{"numerals swapped", "1. 炮2平5 马八进七", "h2e2 h9g7 *"},
+	{"ranks from 1", "1. b3b10 a10b10 2. A1-A2 0-1", "b2b9 a9b9 a0a1 0-1"},
+	{"a result against rank 1", "1. a0a10-1", "a0a1 0-1"},
+	{"chess's style", "1. Che2 Ng7 2. Cxe6!? Hxe6 3. c4 Cb7-e7+ 4. Ae1", "h2e2 h9g7 e2e6 g7e6 c3c4 b7e7 * file: game 1, ply 7: Ae1 is ambiguous"},
+	{"chess's style, ranks from 1", "1. Che3 Hg8 2. Hg3 Rh10 3. c5 c6 4. cxc6", "h2e2 h9g7 h0g2 i9h9 c3c4 c6c5 c4c5 *"},
+	{"a piece and its rank", `[FEN "3k5/9/9/9/9/C8/9/C8/9/4K4 w"] 1. C2a3 Kd8 2. C4b4`, "a2a3 d9d8 a4b4 *"},
+	{"pawns in chess's style", `[FEN "` + twoPawnFiles + `"] 1. f7`, "f6f7 *"},
+	{"tandem pawns by digits", `[FEN "3k5/9/9/2P3P2/2P3P2/9/9/9/9/4K4 w"] 11.23.4 K4+1 12.17+1`, "g5f5 d9d8 c6c7 *"},
+	{"title lines", "A - B\nh2e2\n\n2001 Cup (final) 1-0\nC - D\nc3c4 g6g5\n\nThe end", "h2e2 * | c3c4 g6g5 *"},
+	{"title lines and numbers", "第一局\n1. 炮二平五\n第二局\n1. 兵七进一 红胜", "h2e2 * | c3c4 1-0"},
+	{"headers", "红方: 甲\n来源：无\n结果：红胜\n1. h2e2\n標題 ：乙\n1. c3c4\n结果：和棋\n\nFEN:3k5/9/9/9/9/9/9/9/9/R3K4 w", "h2e2 1-0 | c3c4 1/2-1/2 | *"},
+	{"a FEN before its moves", "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1\n1. a0a1\nposition fen 3k5/9/9/9/9/9/9/9/9/1R2K4 b moves d9d8 b0b1", "a0a1 * | d9d8 b0b1 *"},
+	{"a FEN and moves on one line", "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1 1. a0a1 d9d8", "a0a1 d9d8 *"},
+	{"a header before tags", "红方：甲\n\n[Red \"a\"] h2e2", "h2e2 *"},
 
-	{"empty", "", "* file: it holds no game in PGN, XQF or DhtmlXQ"},
+	{"empty", "", "* file: it holds no game in PGN, XQF, DhtmlXQ, CBR, CBL or CBF"},
 	{"prose", "Dear all,\nno games today.", "* file: it holds no game"},
 	{"illegal move", "1. h2e2 h9h8 2. h0g2 1-0\n1. b2e2", "h2e2 1-0 file: game 1, ply 2: h9h8 is illegal | b2e2 *"},
-	{"unknown word", "[Red \"a\"] 1. h2e2 Nf6 2. h0g2 [Red \"b\"] b2e2", `h2e2 * file: game 1, ply 2: "Nf6" is not a move | b2e2 *`},
+	{"unknown word", "[Red \"a\"] 1. h2e2 Qf6 2. h0g2 [Red \"b\"] b2e2", `h2e2 * file: game 1, ply 2: "Qf6" is not a move | b2e2 *`},
 	{"garbled first move", "1. h2x2 h9g7 2. h0g2", `* file: game 1, ply 1: "h2x2" is not a move`},
 	{"garbled first line", "1. h2x2\n   h9g7\n2. h0g2", `* file: game 1, ply 1: "h2x2" is not a move`},
-	{"ranks from 1 to 10", "1. b2b10", `b2b1 * file: game 1, ply 2: "0" is not a move`},
+	{"two ways to count ranks", "1. h2e2 h10g8", "h2e2 * file: game 1, ply 2: h10g8 is off the board, in a game with ranks 0 to 9"},
+	{"illegal, with ranks from 1", "1. h3e3 h10h9", "h2e2 * file: game 1, ply 2: h10h9, with ranks from 0: h9h8 is illegal"},
+	{"ambiguous in chess's style", "1. Ce2", "* file: game 1, ply 1: Ce2 is ambiguous"},
+	{"prose among moves", "1. h2e2 h9g7\n\nA fine start\n2. h0g2", `h2e2 h9g7 * file: game 1, ply 3: "A" is not a move`},
+	{"prose among bare moves", "h2e2 h9g7\nthen\nh0g2", `h2e2 h9g7 * file: game 1, ply 3: "then" is not a move`},
+	{"moves after prose", "h2e2 h9g7\n\nthen h0g2", `h2e2 h9g7 * file: game 1, ply 3: "then" is not a move`},
+	{"garbled last move", "h2e2 h9g7\n\nh0x2", `h2e2 h9g7 * file: game 1, ply 3: "h0x2" is not a move`},
+	{"prose like moves", "c4 is a square\n12.3 Openings", "* file: it holds no game"},
 	{"null move", "1. h2e2 -- 2. h0g2", `h2e2 * file: game 1, ply 2: "--" is not a move`},
 	{"bad FEN", "[FEN \"9/9 w\"] h2e2", `* file: game 1: bad FEN "9/9 w"`},
 	{"open tag", "[Red \"a\n1. h2e2 *\n[Red \"b\"] b2e2", "* file: game 1: the tag Red is never closed | b2e2 *"},
@@ -67,7 +87,7 @@ func TestPGNLimits(t *testing.T) {
 	})
 	games, errs := readAll(strings.Repeat("b0c2 b9c7 c2b0 c7b9 ", draft.MaxPlies/4+1))
 	if len(games[0].Moves) != draft.MaxPlies || errs[0] == nil || !strings.Contains(errs[0].Error(), "limit of 16384 plies") {
-		t.Errorf("got %d plies and %v", len(games[0].Moves), errs[0])
+		t.Errorf("got %d plies and %v, want %d plies and an error that names the limit", len(games[0].Moves), errs[0], draft.MaxPlies)
 	}
 }
 
@@ -75,18 +95,18 @@ func TestReadTags(t *testing.T) {
 	g := readOne(t, `[Event "the "A" cup [2]"][White "a\"]\\"]`+"\n[Site \"C:\\games\\\"]\n[Round 4]\n[Black “乙” ]\n h2e2")
 	want := []Tag{{"Event", `the "A" cup [2]`}, {"Red", `a"]\`}, {"Site", `C:\games\`}, {"Round", "4"}, {"Black", "乙"}}
 	if !slices.Equal(g.Tags, want) {
-		t.Errorf("got %q", g.Tags)
+		t.Errorf("got %q, want %q", g.Tags, want)
 	}
 	g = readOne(t, "RED  a b ; 1500 ;;\nEVENT  Casual ; 3m+0s\nSTART{ C2.5 }END")
 	if want := []Tag{{"Red", "a b"}, {"RedElo", "1500"}, {"Event", "Casual"}, {"TimeControl", "3m+0s"}}; !slices.Equal(g.Tags, want) {
-		t.Errorf("got %q", g.Tags)
+		t.Errorf("got %q, want %q", g.Tags, want)
 	}
 }
 
 func TestReadComments(t *testing.T) {
 	g := readOne(t, "[Red \"a\"]\r\n{one\r\ntwo} h2e2 {three} ( b2e2 {aside} ) {four} h9g7 ; five")
 	if want := map[int]string{0: "one\ntwo", 1: "three\nfour", 2: "five"}; !maps.Equal(g.Comments, want) {
-		t.Errorf("got %v", g.Comments)
+		t.Errorf("got %v, want %v", g.Comments, want)
 	}
 }
 
@@ -95,7 +115,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	written := Game{Tags: []Tag{{"Red", text}}, Moves: moves("h2e2 h9g7"), Comments: map[int]string{1: text + "} b0c2 {"}}
 	got := readOne(t, pgnOf(t, written, WXF))
 	if got.Tags[1].Value != strings.ReplaceAll(text, "\n", " ") || got.Comments[1] != text+"｝ b0c2 ｛" || !slices.Equal(got.Moves, written.Moves) {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v, want the tag, comment and moves of %+v", got, written)
 	}
 }
 
@@ -127,7 +147,7 @@ func TestEncodings(t *testing.T) {
 				t.Fatal(err)
 			}
 			if g := readOne(t, text); g.Tags[0].Value != c.player || !slices.Equal(g.Moves, moves(letters)) {
-				t.Errorf("%s after %d lines: got %+v", c.name, padding, g)
+				t.Errorf("%s after %d lines: got %+v, want the player %s and every move", c.name, padding, g, c.player)
 			}
 		}
 	}
@@ -143,11 +163,11 @@ func TestJoinedFilesOfDifferentEncodings(t *testing.T) {
 	}
 	games, errs := readAll(joined)
 	if len(games) != len(encodings) {
-		t.Fatalf("got %d games", len(games))
+		t.Fatalf("got %d games, want %d", len(games), len(encodings))
 	}
 	for i, g := range games {
 		if errs[i] != nil || len(g.Moves) != 9 || g.Tags[0].Value != "許銀川" {
-			t.Errorf("game %d: got %+v and %v", i+1, g, errs[i])
+			t.Errorf("game %d: got %+v and %v, want 9 moves by 許銀川", i+1, g, errs[i])
 		}
 	}
 }
@@ -173,4 +193,27 @@ func FuzzPGN(f *testing.F) {
 	f.Add("1. \xc5\xda\xb6\xfe\xc6\xbd\xce\xe5")
 	f.Add("\xff\xfeh\x002\x00e\x002\x00")
 	f.Fuzz(checkAnyContent)
+}
+
+func TestTitlesAndHeadersBecomeTags(t *testing.T) {
+	games, _ := readAll("An advertisement\n\nA - B\n2001 Cup\nh2e2\n\nC - D\nc3c4\n\n红方 ： 甲 乙\n黑方：\n1. b2e2")
+	var got []Tag
+	for _, g := range games {
+		got = append(got, g.Tags...)
+	}
+	if want := []Tag{{"Title", "A - B 2001 Cup"}, {"Title", "C - D"}, {"Red", "甲 乙"}}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestDoubts(t *testing.T) {
+	for content, want := range map[string]string{
+		"1. Ra2":  "it was read with ranks 0 to 9 and piece letters, but its moves are also legal with ranks 1 to 10 and piece letters",
+		"1. h2e2": "",
+		`[FEN "r2k5/9/9/9/9/9/9/9/9/4K3R w"] 车１进１ 车一进二`: "it was read with the other side to move",
+	} {
+		if got := strings.Join(readOne(t, content).Doubts, ";"); !strings.HasPrefix(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, want %q", content, got, want)
+		}
+	}
 }

@@ -2,11 +2,15 @@ package record
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
+	"chuhe/data/record/internal/ccbridge"
 	"chuhe/data/record/internal/charset"
 	"chuhe/data/record/internal/dhtmlxq"
 	"chuhe/data/record/internal/draft"
@@ -36,17 +40,26 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // Read returns the games of a file, whose name is only for errors: format,
-// encoding and notation are told from the content. It holds one game in memory
+// encoding and notation are detected from the content. It holds one game in memory
 // at a time, and the sequence can be used once.
 //
 // Every error is an [*Error]. A flawed game comes with its tags and the legal
 // moves before the flaw, and the games after it follow. A file with no game at
-// all gives one error.
+// all gives one error, which is [errors.ErrUnsupported] for a format that is known and not read.
 func Read(r io.Reader, name string) iter.Seq2[Game, error] {
 	return func(yield func(Game, error) bool) {
 		source := &meter{source: r}
+		raw := bufio.NewReaderSize(source, charset.SampleSize)
+		head, _ := raw.Peek(magicSize)
+		if err := unreadByContent(head); err != nil {
+			yield(Game{}, &Error{File: name, Err: err})
+			return
+		}
 		count := 0
-		for d := range drafts(source) {
+		for d := range drafts(raw, head) {
+			if count == 0 && d.Err != nil && len(d.Tags)+d.Len() == 0 && unreadByName(name) != nil {
+				break
+			}
 			count++
 			source.used = 0
 			g, flaw := gameOf(d)
@@ -64,30 +77,43 @@ func Read(r io.Reader, name string) iter.Seq2[Game, error] {
 		case source.err != nil && !source.reported:
 			yield(Game{}, &Error{File: name, Err: source.err})
 		case count == 0:
-			yield(Game{}, &Error{File: name, Err: errors.New("it holds no game in PGN, XQF or DhtmlXQ")})
+			yield(Game{}, &Error{File: name, Err: cmp.Or(unreadByName(name), errNoGame)})
 		}
 	}
 }
 
-// headSize is how much of a file its format is told from.
-const headSize = 64 << 10
+// How much of a file is used to tell a binary format, and a text's.
+const (
+	magicSize = 16
+	headSize  = 64 << 10
+)
 
 // drafts picks the parser. A parser stops at a read error, which the meter keeps.
-func drafts(source io.Reader) iter.Seq[*draft.Draft] {
-	raw := bufio.NewReaderSize(source, charset.SampleSize)
-	if head, _ := raw.Peek(xqf.SignatureSize); xqf.Matches(head) {
-		return func(yield func(*draft.Draft) bool) { yield(xqf.Parse(raw)) }
+func drafts(raw *bufio.Reader, magic []byte) iter.Seq[*draft.Draft] {
+	one := func(d *draft.Draft) iter.Seq[*draft.Draft] { return slices.Values([]*draft.Draft{d}) }
+	switch {
+	case xqf.Matches(magic):
+		return one(xqf.Parse(raw))
+	case bytes.HasPrefix(magic, []byte(ccbridge.RecordMagic)):
+		return one(ccbridge.ParseRecord(raw))
+	case bytes.HasPrefix(magic, []byte(ccbridge.LibraryMagic)):
+		return ccbridge.ParseLibrary(raw)
 	}
 	text := bufio.NewReaderSize(charset.NewReader(raw), headSize)
-	if head, _ := text.Peek(headSize); !pgn.StartsWithTag(head) && dhtmlxq.Matches(head) {
+	switch head, _ := text.Peek(headSize); {
+	case ccbridge.MatchesXML(head):
+		return one(ccbridge.ParseXML(text))
+	case !pgn.StartsWithTag(head) && dhtmlxq.Matches(head):
 		return dhtmlxq.Parse(text)
 	}
 	return pgn.Parse(text)
 }
 
+var errNoGame = errors.New("it holds no game in PGN, XQF, DhtmlXQ, CBR, CBL or CBF")
+
 var errTooLarge = fmt.Errorf("it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
 
-// A meter ends the input when one game has used too much of it.
+// A meter is a reader that fails once a single game has read too many bytes.
 type meter struct {
 	source io.Reader
 	used   int
@@ -105,7 +131,7 @@ func (m *meter) Read(p []byte) (n int, err error) {
 	case m.err != nil:
 		return 0, m.err
 	case m.ended:
-		// A terminal would wait for more after each end of input.
+		// Do not read past the end again: a terminal would wait for more.
 		return 0, io.EOF
 	}
 	n, err = m.source.Read(p)

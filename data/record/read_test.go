@@ -28,7 +28,7 @@ func checkRoundTrip(t *testing.T, g Game) {
 		text := pgnOf(t, g, n)
 		games, errs := readAll(text)
 		if len(games) != 1 || errs[0] != nil {
-			t.Fatalf("got %d games and %v from\n%s", len(games), errs, text)
+			t.Fatalf("got %d games and %v from\n%s\nwant one game and no error", len(games), errs, text)
 		}
 		if got := games[0]; got.Start != g.Start || got.Result != g.Result || !slices.Equal(got.Moves, g.Moves) {
 			t.Fatalf("got %v, want %v, from\n%s", got, g, text)
@@ -40,7 +40,7 @@ func readOne(t *testing.T, content string) Game {
 	t.Helper()
 	games, errs := readAll(content)
 	if len(games) != 1 || errs[0] != nil {
-		t.Fatalf("got %d games and %v", len(games), errs)
+		t.Fatalf("got %d games and %v, want one game and no error", len(games), errs)
 	}
 	return games[0]
 }
@@ -83,7 +83,7 @@ func checkAnyContent(t *testing.T, content string) {
 	}
 	for i, g := range games {
 		if _, located := errors.AsType[*Error](errs[i]); errs[i] != nil && !located {
-			t.Fatalf("%v names no place", errs[i])
+			t.Fatalf("%v names no place, want an *Error", errs[i])
 		}
 		if errs[i] == nil || len(g.Moves) > 0 {
 			checkRoundTrip(t, g)
@@ -110,7 +110,7 @@ func TestAnEndlessGameIsRefused(t *testing.T) {
 			errs = append(errs, err)
 		}
 		if len(errs) != 1 || !errors.Is(errs[0], errTooLarge) {
-			t.Errorf("after %q: got %v", start, errs)
+			t.Errorf("after %q: got %v, want only %v", start, errs, errTooLarge)
 		}
 	}
 }
@@ -125,7 +125,7 @@ func TestAReadErrorIsReportedOnce(t *testing.T) {
 			}
 		}
 		if reports != 1 {
-			t.Errorf("after %q: got %d reports", start, reports)
+			t.Errorf("after %q: got %d reports, want 1", start, reports)
 		}
 	}
 }
@@ -156,7 +156,7 @@ func TestReadStreamsInFlatMemory(t *testing.T) {
 			}
 			if count++; count == 5000 {
 				if grown := liveBytes() - before; grown > 1<<20 {
-					t.Errorf("memory grew by %d bytes over %d games", grown, count)
+					t.Errorf("memory grew by %d bytes over %d games, want at most 1 MiB", grown, count)
 				}
 				break
 			}

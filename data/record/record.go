@@ -1,10 +1,16 @@
 // Package record reads and writes xiangqi games in the formats that people and
-// their tools use. It reads PGN, XQF and DhtmlXQ, and writes PGN; moves may be
+// their tools use. It reads PGN, XQF, DhtmlXQ and CCBridge's files, and writes PGN; moves may be
 // in ICCS, WXF or Chinese notation. PGN also holds the games with covered
 // pieces, each ply with its reveals. docs/records.md describes them.
 package record
 
-import "chuhe/game"
+import (
+	"cmp"
+
+	"chuhe/game"
+	"chuhe/game/all"
+	"chuhe/game/banqi"
+)
 
 // A Game is the main line of a record.
 type Game struct {
@@ -17,10 +23,12 @@ type Game struct {
 	Start string
 	// Moves include the outcomes of chance.
 	Moves []game.Move
-	// Result is the record's word, and game.Ongoing where it has none.
+	// Result is what the record states, and game.Ongoing where it has none.
 	Result game.Result
 	// Comments[n] follows the first n plies, so Comments[0] opens the game. It may be nil.
 	Comments map[int]string
+	// Doubts say where the record could be read in another way. WritePGN ignores them.
+	Doubts []string
 }
 
 // A Tag is a fact about a game, such as Event, Date, Red or Black.
@@ -33,4 +41,35 @@ func (g Game) Final() (game.State, error) {
 		_, err = game.PlyTexts(state, g.Moves)
 	}
 	return state, err
+}
+
+// Name returns the name of the game that was played.
+func (g Game) Name() string { return cmp.Or(g.Variant, all.Default) }
+
+// SetGame says by name which game was played.
+func (g *Game) SetGame(name string) {
+	if g.Variant = name; name == all.Default {
+		g.Variant = ""
+	}
+}
+
+// First returns the state before the first move, under the game's default rules.
+func (g Game) First() (game.State, error) {
+	gameType, err := all.Find(g.Name(), game.Rules{})
+	if err != nil {
+		return nil, err
+	}
+	if g.Start == "" {
+		return gameType.Start(), nil
+	}
+	return gameType.Parse(g.Start)
+}
+
+// PlayerTags returns the names of the tags for the first and second seat of a
+// game. In banqi play decides the colours, so tags and results go by seat.
+func PlayerTags(gameName string) [2]string {
+	if gameName == banqi.Name {
+		return [2]string{"First", "Second"}
+	}
+	return [2]string{"Red", "Black"}
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // gameOf applies the rules to a draft. After a flaw, the game holds the moves before it.
 func gameOf(d *draft.Draft) (Game, *Error) {
 	line := bestReplay(d)
-	g := Game{Variant: d.Variant, Start: line.start, Moves: line.moves, Result: d.Result}
+	g := Game{Variant: d.Variant, Start: line.start, Moves: line.moves, Result: d.Result, Doubts: line.doubts}
 	for _, tag := range d.Tags {
 		g.Tags = append(g.Tags, Tag(tag))
 	}
@@ -41,19 +42,39 @@ type replay struct {
 	moves     []game.Move
 	err       error
 	failedPly int // 0 if the start itself is at fault
+	doubts    []string
 }
 
-// bestReplay lets the moves overrule the stated side to move, which records often have wrong.
+// bestReplay takes the likeliest reading under which the moves are legal, or else the one that gets furthest.
 func bestReplay(d *draft.Draft) replay {
 	if d.Variant != "" {
 		return replayVariant(d)
 	}
-	stated := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies)
+	readings := notation.Readings(d.Plies)
+	best, chosen := replayAs(d, readings[0]), readings[0]
+	for _, reading := range readings[1:] {
+		if best.err != nil {
+			if other := replayAs(d, reading); other.err == nil || other.failedPly > best.failedPly {
+				best, chosen = other, reading
+			}
+		} else if other := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies, reading); other.err == nil && !slices.Equal(other.moves, best.moves) {
+			best.doubts = append(best.doubts, fmt.Sprintf("it was read with %v, but its moves are also legal with %v", chosen, reading))
+		}
+	}
+	return best
+}
+
+// replayAs lets the moves overrule the stated side to move, which records often have wrong.
+func replayAs(d *draft.Draft, reading notation.Reading) replay {
+	stated := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies, reading)
 	doubted := d.FEN != "" && !strings.HasPrefix(d.FEN, usualBoard) && signsContradict(d)
 	if stated.err == nil && !doubted {
 		return stated
 	}
-	other := replayFrom(withOtherMover(cmp.Or(d.FEN, xiangqi.StartFEN)), d.Plies)
+	other := replayFrom(withOtherMover(cmp.Or(d.FEN, xiangqi.StartFEN)), d.Plies, reading)
+	if other.err == nil && stated.err == nil {
+		other.doubts = []string{"it was read with the other side to move than its FEN states, as its moves are written; they are legal either way"}
+	}
 	if other.err == nil || stated.err != nil && other.failedPly > stated.failedPly {
 		return other
 	}
@@ -85,7 +106,7 @@ func withOtherMover(fen string) string {
 	return strings.Join(fields, " ")
 }
 
-func replayFrom(fen string, plies []notation.Move) (r replay) {
+func replayFrom(fen string, plies []notation.Move, reading notation.Reading) (r replay) {
 	p, err := xiangqi.ParseFEN(fen)
 	if err != nil {
 		return replay{start: fen, err: err}
@@ -95,13 +116,32 @@ func replayFrom(fen string, plies []notation.Move) (r replay) {
 	}
 	r.moves = slices.Grow(r.moves, len(plies))
 	for i, ply := range plies {
-		m, err := ply.Resolve(p)
+		m, err := ply.Resolve(p, reading)
 		if err != nil {
 			r.err, r.failedPly = err, i+1
 			break
 		}
 		p.Play(m)
 		r.moves = append(r.moves, m)
+	}
+	return r
+}
+
+// replayVariant plays the words of a game with covered pieces.
+func replayVariant(d *draft.Draft) (r replay) {
+	usual, _ := Game{Variant: d.Variant}.First()
+	state, err := Game{Variant: d.Variant, Start: d.FEN}.First()
+	if err != nil {
+		return replay{start: d.FEN, err: err}
+	}
+	if start := state.FEN(); start != usual.FEN() {
+		r.start = start
+	}
+	for i, word := range d.Words {
+		if r.moves, r.err = game.PlayPly(state, word, r.moves); r.err != nil {
+			r.failedPly = i + 1
+			break
+		}
 	}
 	return r
 }

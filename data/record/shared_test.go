@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"chuhe/game/xiangqi"
-	"chuhe/internal/sharedtest"
+	"chuhe/internal/testing/sharedtest"
 )
 
 func TestOutsideRecords(t *testing.T) {

@@ -34,7 +34,7 @@ func rewritten(text string) (string, error) {
 func TestRevealsAreReadAndWritten(t *testing.T) {
 	for _, text := range []string{jieqiPGN, `[Variant "Jieqi"] 1.B2-B9Pn! {bold} h7h0c (a6a5p) 2.i0h0R 1-0`} {
 		if got, err := rewritten(text); err != nil || strings.Replace(got, "[Variant \"Jieqi\"]\n", "", 1) != jieqiPGN {
-			t.Errorf("got %s, %v", got, err)
+			t.Errorf("got %s, %v, want %s", got, err, jieqiPGN)
 		}
 	}
 	for text, want := range map[string]string{
@@ -43,7 +43,7 @@ func TestRevealsAreReadAndWritten(t *testing.T) {
 		`[Game "banqi"] [FEN "XX6/8/8/8 r S1"] *`: "1 pieces for 2 covered squares",
 	} {
 		if _, err := rewritten(text); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", text, err)
+			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
 }
@@ -54,7 +54,7 @@ func FuzzVariantPGN(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if written, err := rewritten(text); err == nil {
 			if _, err := rewritten(written); err != nil {
-				t.Errorf("%s: %v", written, err)
+				t.Errorf("%s: %v, want it to be read back", written, err)
 			}
 		}
 	})

@@ -49,7 +49,7 @@ func TestWritePGN(t *testing.T) {
 
 `
 	if got := pgnOf(t, g, Chinese); got != want {
-		t.Errorf("got\n%s", got)
+		t.Errorf("got\n%s\nwant %s", got, want)
 	}
 }
 
@@ -58,7 +58,7 @@ func TestWritePGNFromAPositionWithBlackToMove(t *testing.T) {
 	for n, want := range map[Notation]string{ICCS: "1. ... D9-D8\n2. I0-I8\n*", WXF: "1. ... K4+1\n2. R1+8\n*"} {
 		got := pgnOf(t, g, n)
 		if !strings.Contains(got, want) || !strings.Contains(got, `[FEN "3k5/9/9/9/9/9/9/9/9/4K3R b - - 0 1"]`) {
-			t.Errorf("%v: got\n%s", n, got)
+			t.Errorf("%v: got\n%s\nwant a FEN tag and %s", n, got, want)
 		}
 	}
 }
@@ -67,6 +67,6 @@ func TestWritePGNRefusesAnIllegalMove(t *testing.T) {
 	var text strings.Builder
 	err := WritePGN(&text, Game{Moves: moves("h2e2 e2e6")}, WXF)
 	if err == nil || !strings.Contains(err.Error(), "ply 2") || text.Len() > 0 {
-		t.Errorf("got %v after writing %q", err, text.String())
+		t.Errorf("got %v after writing %q, want an error about ply 2 and nothing written", err, text.String())
 	}
 }

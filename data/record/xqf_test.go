@@ -76,7 +76,7 @@ func TestReadEveryXQFVersion(t *testing.T) {
 		g := readOne(t, xqfFile(version, xqfTree...))
 		if got := summary(g, nil); got != "d9d8 a0a8 1/2-1/2" || g.Start != "3k5/9/9/9/9/9/9/9/9/R3K4 b - - 0 1" ||
 			!slices.Equal(g.Tags, []Tag{{"Red", "甲"}}) || !maps.Equal(g.Comments, map[int]string{0: "好\nstart", 2: "check"}) {
-			t.Errorf("version %d: got %s from %+v", version, got, g)
+			t.Errorf("version %d: got %s from %+v, want the moves, tag and comments that were stored", version, got, g)
 		}
 	}
 }
@@ -91,9 +91,11 @@ func TestFlawedXQF(t *testing.T) {
 		{"text that starts alike", "XQ games\n1. h2e2", "h2e2 *"},
 	})
 	whole := xqfFile(18, xqfTree...)
+	// A file that ends with its first node is a position with no moves.
+	bare := len(xqfFile(18, xqfTree[0]))
 	for length := range len(whole) {
-		if _, errs := readAll(whole[:length]); len(errs) != 1 || errs[0] == nil {
-			t.Fatalf("the first %d of %d bytes give %v", length, len(whole), errs)
+		if _, errs := readAll(whole[:length]); len(errs) != 1 || (errs[0] == nil) != (length == bare) {
+			t.Fatalf("the first %d of %d bytes give %v, want one error but at %d", length, len(whole), errs, bare)
 		}
 	}
 }

@@ -1,9 +1,10 @@
-// Package all finds a game by its name.
+// Package all finds a game by its name, among Chuhe's own and those that a program registers.
 package all
 
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,17 @@ var games = map[string]func(game.Rules) (game.Game, error){
 	banqi.SimpleName: banqi.NewSimple,
 	jieqi.Name:       jieqi.New,
 	xiangqi.Name:     xiangqi.New,
+}
+
+var gameName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+
+// Register adds a game, which then trains and plays like any other. Call it from an init function.
+// It panics if the name is taken, or is not lower-case letters, digits and dashes.
+func Register(name string, newGame func(game.Rules) (game.Game, error)) {
+	if _, taken := games[name]; taken || !gameName.MatchString(name) {
+		panic(fmt.Sprintf("all: the name %q is taken, or is not lower-case letters, digits and dashes", name))
+	}
+	games[name] = newGame
 }
 
 // Names lists the games in alphabetical order.

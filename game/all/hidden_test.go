@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"chuhe/game"
-	"chuhe/internal/sharedtest"
+	"chuhe/game/gametest"
+	"chuhe/internal/testing/sharedtest"
 )
 
 var fullPerft = flag.Bool("full-perft", false, "also count the largest rows of outside perft data")
@@ -58,7 +59,7 @@ func TestOutsidePerft(t *testing.T) {
 			t.Fatal(err)
 		}
 		if got := game.Perft(s, depth); got != want || s.FEN() != row["position"] {
-			t.Errorf("%v: got %d, and %s", row, got, s.FEN())
+			t.Errorf("%v: got %d, and %s; want %d and the position unchanged", row, got, s.FEN(), want)
 		}
 	}
 }
@@ -71,7 +72,7 @@ func TestPerftFromTheStart(t *testing.T) {
 		depth, want int
 	}{{"banqi", 2, 32 * 31 * (2*13 + 12*14)}, {"banqi-simple", 1, 32 * 14}, {"jieqi", 1, 41*6 + 2*36 + 1}} {
 		if got := game.Perft(mustFind(t, c.game).Start(), c.depth); got != uint64(c.want) {
-			t.Errorf("%+v: got %d", c, got)
+			t.Errorf("%+v: got %d, want %d", c, got, c.want)
 		}
 	}
 }
@@ -93,13 +94,13 @@ func TestADealDoesNotDependOnTheOrderOfPlay(t *testing.T) {
 					return
 				}
 				if earlier, ok := dealt[origins[0]]; ok && earlier != text || !slices.Contains(s.AppendMoves(nil), m) {
-					t.Fatalf("%s held %s, and now %s", origins[0], earlier, text)
+					t.Fatalf("%s held %s, and now %s; want the same piece", origins[0], earlier, text)
 				}
 				dealt[origins[0]], origins = text, origins[1:]
 			})
 		}
 		if len(dealt) < 30 {
-			t.Errorf("only %d squares were revealed", len(dealt))
+			t.Errorf("only %d squares were revealed, want at least 30", len(dealt))
 		}
 	})
 }
@@ -148,7 +149,7 @@ func TestPliesAreWrittenAndReadWithTheirReveals(t *testing.T) {
 			back, err = game.PlayPly(read, texts[i], back)
 		}
 		if err != nil || !slices.Equal(back, moves) || len(texts) == len(moves) || read.FEN() != played.FEN() {
-			t.Errorf("%v: %v", texts, err)
+			t.Errorf("%v: %v; want a word for each ply, which reads back as the same moves", texts, err)
 		}
 	})
 }
@@ -171,7 +172,7 @@ func TestSearchNeedsNoAllocation(t *testing.T) {
 			}
 		})
 		if allocations > 0 {
-			t.Errorf("%v allocations", allocations)
+			t.Errorf("%v allocations, want 0", allocations)
 		}
 	})
 }
@@ -194,16 +195,7 @@ func FuzzHiddenText(f *testing.F) {
 					t.Fatalf("the refused %q changed %s", text, before)
 				}
 			}
-			for ply := 0; ply < 20 && !game.Judge(s).Over(); ply++ {
-				moves := s.AppendMoves(nil)
-				if s.Mover() == game.Chance {
-					s.Play(s.(game.ChanceState).Dealt(1))
-					continue
-				}
-				checkText(t, g, s, moves)
-				checkCopies(t, g, s, moves)
-				s.Play(moves[ply%len(moves)])
-			}
+			gametest.CheckFrom(t, g, s)
 		}
 	})
 }

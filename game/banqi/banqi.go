@@ -30,7 +30,7 @@ type variant struct {
 	rules game.Rules
 	// simple marks banqi-simple, whose cannon does not jump.
 	simple bool
-	*pecking
+	*captureTable
 	start game.State
 }
 
@@ -40,7 +40,7 @@ func New(rules game.Rules) (game.Game, error) {
 		return nil, err
 	}
 	rules.RepetitionLimit = cmp.Or(rules.RepetitionLimit, defaultRepetitionLimit)
-	return (&variant{name: Name, rules: rules, pecking: newPecking(true)}).startingWith("-")
+	return (&variant{name: Name, rules: rules, captureTable: newCaptureTable(true)}).startingWith("-")
 }
 
 // NewSimple returns banqi-simple. Its states are of type *Position.
@@ -48,7 +48,7 @@ func NewSimple(rules game.Rules) (game.Game, error) {
 	if err := settings.ValidateFixed(rules, SimpleName); err != nil {
 		return nil, err
 	}
-	return (&variant{name: SimpleName, rules: rules, simple: true, pecking: newPecking(false)}).startingWith("r")
+	return (&variant{name: SimpleName, rules: rules, simple: true, captureTable: newCaptureTable(false)}).startingWith("r")
 }
 
 func (v *variant) startingWith(colour string) (game.Game, error) {

@@ -20,18 +20,18 @@ const (
 
 // The position features, in blocks. docs/hidden-games.md describes each.
 const (
-	pieceBase   = 0
-	coveredBase = pieceBase + pieceTypes*squares
-	aliveBase   = coveredBase + squares
-	poolBase    = aliveBase + pieceTypes*maxCount
-	hunterBase  = poolBase + pieceTypes*maxCount
-	attackBase  = hunterBase + pieceTypes*(maxHunters+1)*2
-	roomBase    = attackBase + pieceTypes*kinds*2
-	chaseBase   = roomBase + pieceTypes*(maxNear+1)*(maxNear+1)*2
-	pincerBase  = chaseBase + pieceTypes*distances*2
-	stageBase   = pincerBase + 2*distances*distances
-	urgencyBase = stageBase + squares + 1
-	inputs      = urgencyBase + urgencies
+	pieceBase     = 0
+	coveredBase   = pieceBase + pieceTypes*squares
+	aliveBase     = coveredBase + squares
+	poolBase      = aliveBase + pieceTypes*maxCount
+	hunterBase    = poolBase + pieceTypes*maxCount
+	attackBase    = hunterBase + pieceTypes*(maxHunters+1)*2
+	roomBase      = attackBase + pieceTypes*kinds*2
+	chaseBase     = roomBase + pieceTypes*(maxNear+1)*(maxNear+1)*2
+	pincerBase    = chaseBase + pieceTypes*distances*2
+	stageBase     = pincerBase + 2*distances*distances
+	drawClockBase = stageBase + squares + 1
+	inputs        = drawClockBase + drawClocks
 )
 
 // mirrors turn a square into its image under each symmetry, by exclusive or.
@@ -61,14 +61,16 @@ func (e *encoder) Position(s game.State, symmetry int) []uint16 {
 			}
 		}
 	}
-	return append(out, uint16(stageBase+p.byPiece[covered].count()), uint16(urgencyBase+p.urgency()))
+	return append(out, uint16(stageBase+p.byPiece[covered].count()), uint16(drawClockBase+p.drawClock()))
 }
 
 // typeOf numbers a piece as the mover sees it.
 func (p *Position) typeOf(one piece) int { return int(one.colour()^p.side)*kinds + int(one.kind()) }
 
-// stalkers returns the kinds that capture k by a step, and that it cannot answer in kind.
-func (o *pecking) stalkers(k kind) kindSet { return o.hunters[1<<(k&7)] &^ o.jumping &^ (1 << (k & 7)) }
+// hunters returns the kinds other than k that capture it by a step.
+func (o *captureTable) hunters(k kind) kindSet {
+	return o.captors[1<<(k&7)] &^ o.jumping &^ (1 << (k & 7))
+}
 
 // appendCounts says how many of a piece live, how many are covered, and for each how many enemies outrank it.
 func (p *Position) appendCounts(out []uint16, one piece) []uint16 {
@@ -78,9 +80,9 @@ func (p *Position) appendCounts(out []uint16, one piece) []uint16 {
 	if n := p.inPool(one); n > 0 {
 		out = append(out, uint16(poolBase+t*maxCount+n-1))
 	}
-	hunters := min(enemies.among(p.variant.stalkers(k)), maxHunters)
+	living := min(enemies.among(p.variant.hunters(k)), maxHunters)
 	for range alive {
-		out = append(out, uint16(hunterBase+(t*(maxHunters+1)+hunters)*2+min(enemies.count(k), 1)))
+		out = append(out, uint16(hunterBase+(t*(maxHunters+1)+living)*2+min(enemies.count(k), 1)))
 	}
 	return out
 }
@@ -91,28 +93,28 @@ func (p *Position) appendPlaced(out []uint16, one piece, mirror square) []uint16
 		return out
 	}
 	t, c, occupied := p.typeOf(one), one.colour(), p.occupied()
-	stalkers := p.holding(c^1, p.variant.stalkers(one.kind()))
-	refuges := p.byPiece[empty] &^ stalkers.around()
+	hunters := p.holding(c^1, p.variant.hunters(one.kind()))
+	refuges := p.byPiece[empty] &^ hunters.around()
 	for rest := p.byPiece[one&15]; rest != 0; rest &= rest - 1 {
 		sq := rest.first()
 		out = append(out, uint16(pieceBase+t*squares+int(sq^mirror)))
 
 		attackers := p.attackers(one, sq, occupied)
 		if attackers != 0 {
-			avenged := p.variant.prey[p.bearing(c, sq, occupied)]
+			recapturable := p.variant.prey[p.reaching(c, sq, occupied)]
 			for set := attackers; set != 0; set &= set - 1 {
 				k := bits.TrailingZeros8(uint8(set))
-				out = append(out, uint16(attackBase+(t*kinds+k)*2+int(avenged>>k&1)))
+				out = append(out, uint16(attackBase+(t*kinds+k)*2+int(recapturable>>k&1)))
 			}
 		}
-		room, veiled := min((neighbours(sq)&refuges).count(), maxNear), min((neighbours(sq)&p.byPiece[covered]).count(), maxNear)
-		out = append(out, uint16(roomBase+((t*(maxNear+1)+room)*(maxNear+1)+veiled)*2+int(min(attackers, 1))))
+		room, coveredNear := min((neighbours(sq)&refuges).count(), maxNear), min((neighbours(sq)&p.byPiece[covered]).count(), maxNear)
+		out = append(out, uint16(roomBase+((t*(maxNear+1)+room)*(maxNear+1)+coveredNear)*2+int(min(attackers, 1))))
 
-		if nearest := stalkers.distanceTo(sq); nearest > 0 {
-			closest := stalkers & rings[sq][nearest&15]
+		if nearest := hunters.distanceTo(sq); nearest > 0 {
+			closest := hunters & rings[sq][nearest&15]
 			second := nearest
 			if closest.count() == 1 {
-				second = (stalkers &^ closest).distanceTo(sq)
+				second = (hunters &^ closest).distanceTo(sq)
 			}
 			out = append(out,
 				uint16(chaseBase+(t*distances+nearest)*2+oblique(sq, closest)),
@@ -127,8 +129,8 @@ func oblique(sq square, others bitboard) int {
 	return int(min(others&^(fileA<<sq.file()|0xFF<<(sq.rank()*files)), 1))
 }
 
-// bearing returns the kinds of c's pieces, among the occupied squares, that reach a square if rank allows.
-func (p *Position) bearing(c colour, sq square, occupied bitboard) kindSet {
+// reaching returns the kinds of c's pieces, among the occupied squares, that reach a square if rank allows.
+func (p *Position) reaching(c colour, sq square, occupied bitboard) kindSet {
 	jumping := p.variant.jumping
 	set := p.kindsOn(neighbours(sq)&p.byColour[c&1]&occupied) &^ jumping
 	if cannons := p.byPiece[pieceOf(c, cannon)]; cannons != 0 && jumps(sq, occupied)&cannons != 0 {
@@ -139,7 +141,7 @@ func (p *Position) bearing(c colour, sq square, occupied bitboard) kindSet {
 
 // attackers returns the kinds that could capture a piece on a square.
 func (p *Position) attackers(victim piece, sq square, occupied bitboard) kindSet {
-	return p.bearing(victim.colour()^1, sq, occupied) & p.variant.hunters[1<<victim.kind()]
+	return p.reaching(victim.colour()^1, sq, occupied) & p.variant.captors[1<<victim.kind()]
 }
 
 // safety is 0 for a piece that is not attacked, 1 if any captor could be taken in turn, else 2.
@@ -147,7 +149,7 @@ func (p *Position) safety(one piece, sq square, occupied bitboard) int {
 	switch attackers := p.attackers(one, sq, occupied); {
 	case attackers == 0:
 		return 0
-	case attackers&^p.variant.prey[p.bearing(one.colour(), sq, occupied)] == 0:
+	case attackers&^p.variant.prey[p.reaching(one.colour(), sq, occupied)] == 0:
 		return 1
 	}
 	return 2

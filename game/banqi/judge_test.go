@@ -47,7 +47,7 @@ func TestVerdicts(t *testing.T) {
 	} {
 		s, err := after(newGame(t, c.game, c.rules), c.fen, c.plies)
 		if err != nil || game.Judge(s).Result != c.want {
-			t.Errorf("%+v: got %+v, %v", c, game.Judge(s), err)
+			t.Errorf("%+v: got %+v, %v; want %v", c, game.Judge(s), err, c.want)
 		}
 	}
 	if s, _ := after(newGame(t, Name, game.Rules{}), apart, cycle); !s.Judge(4).PathDependent || s.Judge(3).Over() {
@@ -62,7 +62,7 @@ func TestTheFirstFlipDecidesTheColours(t *testing.T) {
 	}{{Name, "c2c2H", " b ", game.First}, {Name, "c2c2h", " r ", game.Second}, {SimpleName, "c2c2h", " b ", game.First}} {
 		s, err := after(newGame(t, c.game, game.Rules{}), "", c.flip)
 		if err != nil || s.Mover() != game.Second || game.RedSeat(s) != c.red || !strings.Contains(s.FEN(), c.colour) {
-			t.Errorf("%+v: got %s, %v", c, s.FEN(), err)
+			t.Errorf("%+v: got %s, %v; want the second seat to move, with that red seat and colour", c, s.FEN(), err)
 		}
 	}
 }
@@ -85,7 +85,7 @@ func TestBadTextIsExplained(t *testing.T) {
 		{"GX6/8/8/8 r s1", "a3b3", "can only be flipped"},
 	} {
 		if _, err := after(newGame(t, Name, game.Rules{}), c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%q: got %v", c, err)
+			t.Errorf("%q: got %v, want an error with %q", c, err, c[2])
 		}
 	}
 }

@@ -10,7 +10,7 @@ const (
 	perMove = 5
 	// kindsOrNone has a place for "no piece" after the kinds.
 	kindsOrNone = kinds + 1
-	// chances is how finely a share of the pool is told.
+	// chances is the number of buckets for a share of the pool.
 	chances = 9
 )
 
@@ -26,8 +26,8 @@ const (
 	flipBase      = flightBase + kinds*distances*2*2
 	ownOddsBase   = flipBase + squares
 	enemyOddsBase = ownOddsBase + chances*chances
-	companyBase   = enemyOddsBase + chances*chances
-	jumpBase      = companyBase + kindsOrNone*kindsOrNone*2*2
+	neighbourBase = enemyOddsBase + chances*chances
+	jumpBase      = neighbourBase + kindsOrNone*kindsOrNone*2*2
 	moveInputs    = jumpBase + kindsOrNone*kindsOrNone*2*2
 )
 
@@ -56,20 +56,20 @@ func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 
 
 // An origin describes a piece before it moves.
 type origin struct {
-	from              square
-	safety            int
-	prey, stalkers    bitboard
-	toPrey, toStalker int
+	from             square
+	safety           int
+	prey, hunters    bitboard
+	toPrey, toHunter int
 }
 
 func (p *Position) originAt(from square) origin {
 	mover := p.cells[from&31]
 	o := origin{
 		from: from, safety: p.safety(mover, from, p.occupied()),
-		prey:     p.holding(p.side^1, p.variant.prey[1<<mover.kind()]&^(1<<mover.kind())),
-		stalkers: p.holding(p.side^1, p.variant.stalkers(mover.kind())),
+		prey:    p.holding(p.side^1, p.variant.prey[1<<mover.kind()]&^(1<<mover.kind())),
+		hunters: p.holding(p.side^1, p.variant.hunters(mover.kind())),
 	}
-	o.toPrey, o.toStalker = o.prey.distanceTo(from), o.stalkers.distanceTo(from)
+	o.toPrey, o.toHunter = o.prey.distanceTo(from), o.hunters.distanceTo(from)
 	return o
 }
 
@@ -77,7 +77,7 @@ func (p *Position) stepFeatures(o *origin, to, mirror square) [perMove]uint16 {
 	mover, occupied := p.cells[o.from&31], p.occupied()&^o.from.bit()
 	k, victim, safety := int(mover.kind()), int(p.cells[to&31].kind()), p.safety(mover, to, occupied)
 	threatened := highest(p.kindsOn(p.victims(mover, to, occupied)))
-	room := min((neighbours(to) &^ occupied &^ o.stalkers.around()).count(), maxNear)
+	room := min((neighbours(to) &^ occupied &^ o.hunters.around()).count(), maxNear)
 	relation := func(others bitboard, before int) int {
 		after, nearer := others.distanceTo(to), 0
 		if after < before {
@@ -90,34 +90,34 @@ func (p *Position) stepFeatures(o *origin, to, mirror square) [perMove]uint16 {
 		uint16(tacticBase + ((k*kindsOrNone+victim)*safeties+safety)*safeties + o.safety),
 		uint16(threatBase + ((k*kindsOrNone+threatened)*safeties+safety)*(maxNear+1) + room),
 		uint16(approachBase + relation(o.prey, o.toPrey)),
-		uint16(flightBase + relation(o.stalkers, o.toStalker)),
+		uint16(flightBase + relation(o.hunters, o.toHunter)),
 	}
 }
 
 func (p *Position) flipFeatures(sq, mirror square) [perMove]uint16 {
-	order, occupied, total := p.variant.pecking, p.occupied(), p.byPiece[covered].count()
+	captures, occupied, total := p.variant.captureTable, p.occupied(), p.byPiece[covered].count()
 	var beside, beyond [2]kindSet // the face-up kinds a step and a jump away: the mover's, then the opponent's
 	var cannonCovered [2]int
 	far := jumps(sq, occupied)
 	for whose := range colour(2) {
 		c := (p.side ^ whose) & 1
 		beside[whose], beyond[whose] = p.kindsOn(neighbours(sq)&p.byColour[c]), p.kindsOn(far&p.byColour[c])
-		cannonCovered[whose] = min(p.pool[c].among(order.jumping), 1)
+		cannonCovered[whose] = min(p.pool[c].among(captures.jumping), 1)
 	}
 	// odds tells how likely a piece of one colour is to turn up under attack, and how likely attacking.
 	odds := func(whose colour) int {
 		pool, near, distant := p.pool[(p.side^whose)&1], beside[whose^1], beyond[whose^1]
-		attacked := order.prey[near&^order.jumping|distant&order.jumping]
-		attacking := order.hunters[near]&^order.jumping | order.hunters[distant]&order.jumping
+		attacked := captures.prey[near&^captures.jumping|distant&captures.jumping]
+		attacking := captures.captors[near]&^captures.jumping | captures.captors[distant]&captures.jumping
 		share := func(set kindSet) int { return int(shares[total&63][pool.among(set)&31]) }
 		return share(attacked)*chances + share(attacking)
 	}
-	aimed := func(whose colour) int { return int(min(beyond[whose]&order.jumping, 1)) }
+	aimed := func(whose colour) int { return int(min(beyond[whose]&captures.jumping, 1)) }
 	return [perMove]uint16{
 		uint16(flipBase + int(sq^mirror)),
 		uint16(ownOddsBase + odds(0)),
 		uint16(enemyOddsBase + odds(1)),
-		uint16(companyBase + ((highest(beside[0])*kindsOrNone+highest(beside[1]))*2+aimed(0))*2 + aimed(1)),
+		uint16(neighbourBase + ((highest(beside[0])*kindsOrNone+highest(beside[1]))*2+aimed(0))*2 + aimed(1)),
 		uint16(jumpBase + ((highest(beyond[0])*kindsOrNone+highest(beyond[1]))*2+cannonCovered[0])*2 + cannonCovered[1]),
 	}
 }

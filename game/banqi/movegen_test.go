@@ -113,7 +113,7 @@ func TestSymmetriesAreMirrorImages(t *testing.T) {
 				}
 				image.set(square(sq)^mirror, held)
 			}
-			image.side, image.pool = p.side^1, [2]census{p.pool[black], p.pool[red]}
+			image.side, image.pool = p.side^1, [2]material{p.pool[black], p.pool[red]}
 			image.recount()
 			moves := p.AppendMoves(nil)
 			images := slices.Clone(moves)

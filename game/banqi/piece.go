@@ -51,16 +51,16 @@ func (p piece) String() string {
 // A kindSet has one bit for each kind.
 type kindSet uint8
 
-// A pecking order says who may capture whom. Its tables are indexed by a kindSet.
-type pecking struct {
-	// prey holds the kinds that some of a set can capture, and hunters those that can capture some of it.
-	prey, hunters [256]kindSet
+// A captureTable says who may capture whom. Its arrays are indexed by a kindSet.
+type captureTable struct {
+	// prey holds the kinds that some of a set can capture, and captors those that can capture some of it.
+	prey, captors [256]kindSet
 	// jumping is the set of kinds that capture by a jump and not by a step.
 	jumping kindSet
 }
 
-func newPecking(cannonJumps bool) *pecking {
-	o := new(pecking)
+func newCaptureTable(cannonJumps bool) *captureTable {
+	o := new(captureTable)
 	if cannonJumps {
 		o.jumping = 1 << cannon
 	}
@@ -72,28 +72,28 @@ func newPecking(cannonJumps bool) *pecking {
 			}
 			for set := range 256 {
 				o.prey[set] |= kindSet(set>>attacker&1) << victim
-				o.hunters[set] |= kindSet(set>>victim&1) << attacker
+				o.captors[set] |= kindSet(set>>victim&1) << attacker
 			}
 		}
 	}
 	return o
 }
 
-// A census counts pieces of one colour, in a byte for each kind.
-type census uint64
+// material counts pieces of one colour, in a byte for each kind.
+type material uint64
 
-func oneOf(k kind) census { return 1 << (k & 7 * 8) }
+func oneOf(k kind) material { return 1 << (k & 7 * 8) }
 
-func (c census) count(k kind) int { return int(uint8(c >> (k & 7 * 8))) }
-func (c census) total() int       { return int(c * 0x0101010101010101 >> 56) }
+func (c material) count(k kind) int { return int(uint8(c >> (k & 7 * 8))) }
+func (c material) total() int       { return int(c * 0x0101010101010101 >> 56) }
 
 // among counts the pieces of some kinds.
-func (c census) among(set kindSet) int { return (c & kindBytes[set]).total() }
+func (c material) among(set kindSet) int { return (c & kindBytes[set]).total() }
 
-var kindBytes = func() (table [256]census) {
+var kindBytes = func() (table [256]material) {
 	for set := range table {
 		for k := range kind(kinds) {
-			table[set] |= census(set>>k&1) * 0xFF * oneOf(k)
+			table[set] |= material(set>>k&1) * 0xFF * oneOf(k)
 		}
 	}
 	return table

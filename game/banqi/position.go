@@ -20,7 +20,7 @@ type turn struct {
 	// key hashes the board and the colour to move.
 	key uint64
 	// pool counts each colour's covered pieces, and alive adds those face up.
-	pool, alive [2]census
+	pool, alive [2]material
 	// quiet counts the plies since a flip or a capture, and ply all of them from 0.
 	quiet, ply int32
 	// The seat and its colour are the flipper's until the outcome is played.
@@ -63,7 +63,7 @@ func (p *Position) RedSeat() game.Seat { return p.seat ^ game.Seat(p.side) }
 // Key hashes the board, the colour to move, the pool and how near the draw is.
 func (p *Position) Key() uint64 {
 	// A count needs only three bits of its byte.
-	rest := uint64(p.pool[red]|p.pool[black]<<4) | uint64(p.urgency())<<56
+	rest := uint64(p.pool[red]|p.pool[black]<<4) | uint64(p.drawClock())<<56
 	rest *= 0x9E3779B97F4A7C15
 	rest = (rest ^ rest>>32) * 0xD6E8FEB86659FD93
 	if p.undecided {
@@ -72,11 +72,11 @@ func (p *Position) Key() uint64 {
 	return p.key ^ rest ^ rest>>32
 }
 
-// urgencies is how finely the features tell the plies left until the draw.
-const urgencies = 15
+// drawClocks is the number of buckets for the plies left until the no-capture draw.
+const drawClocks = 15
 
-func (p *Position) urgency() int {
-	return min(max(p.variant.rules.NoCaptureLimit-int(p.quiet)-1, 0)/4, urgencies-1)
+func (p *Position) drawClock() int {
+	return min(max(p.variant.rules.NoCaptureLimit-int(p.quiet)-1, 0)/4, drawClocks-1)
 }
 
 // Play makes a legal move, or shows a flipped piece.
@@ -170,8 +170,8 @@ func (p *Position) Restore(snapshot []byte) {
 		p.set(square(2*i+1), piece(pair>>4))
 	}
 	for k, pair := range pool {
-		p.pool[red] += census(pair&15) * oneOf(kind(k))
-		p.pool[black] += census(pair>>4) * oneOf(kind(k))
+		p.pool[red] += material(pair&15) * oneOf(kind(k))
+		p.pool[black] += material(pair>>4) * oneOf(kind(k))
 	}
 	p.recount()
 }

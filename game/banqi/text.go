@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"chuhe/game"
-	"chuhe/game/internal/hidden"
+	"chuhe/game/internal/fentext"
 )
 
 // Parse reads a board, the colour to move, the pool and two counters that may be missing.
@@ -22,7 +22,7 @@ func (p *Position) read(fields []string) error {
 	if len(fields) < 3 {
 		return errors.New("it needs a board, the colour to move and the pool")
 	}
-	if err := hidden.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
+	if err := fentext.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
 		return err
 	}
 	switch strings.ToLower(fields[1]) {
@@ -36,7 +36,7 @@ func (p *Position) read(fields []string) error {
 	default:
 		return fmt.Errorf("the colour to move is %.10q, not r, b or -", fields[1])
 	}
-	quiet, moveNumber, err := hidden.ReadCounters(fields[3:])
+	quiet, moveNumber, err := fentext.ReadCounters(fields[3:])
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (p *Position) readPiece(letter rune, file, rank int) error {
 }
 
 func (p *Position) readPool(text string) error {
-	pool, err := hidden.ReadPool(text, letters)
+	pool, err := fentext.ReadPool(text, letters)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (p *Position) readPool(text string) error {
 		if n := int(pool[one]) + p.byPiece[one].count(); n > int(setOf[one.kind()]) {
 			return fmt.Errorf("the board and the pool have %d of the %v, and a set has %d", n, one, setOf[one.kind()])
 		}
-		p.pool[one.colour()] += census(pool[one]) * oneOf(one.kind())
+		p.pool[one.colour()] += material(pool[one]) * oneOf(one.kind())
 	}
 	if total, need := (p.pool[red] + p.pool[black]).total(), p.byPiece[covered].count(); total != need {
 		return fmt.Errorf("the pool has %d pieces for %d covered squares", total, need)
@@ -85,7 +85,7 @@ func (p *Position) readPool(text string) error {
 
 // FEN returns the position with all five fields. A pending flip is not shown.
 func (p *Position) FEN() string {
-	text := hidden.AppendBoard(nil, files, ranks, func(file, rank int) byte {
+	text := fentext.AppendBoard(nil, files, ranks, func(file, rank int) byte {
 		return "GAERHCSXgaerhcs\x00"[p.cells[rank*files+file]]
 	})
 	mover := "rb"[p.side]
@@ -118,7 +118,7 @@ func (p *Position) ParseMove(text string) (game.Move, error) {
 	if p.flipping {
 		return p.parseOutcome(text)
 	}
-	at, err := hidden.ReadSquares(text, files, ranks)
+	at, err := fentext.ReadSquares(text, files, ranks)
 	if err != nil {
 		return 0, err
 	}

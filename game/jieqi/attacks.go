@@ -2,7 +2,7 @@ package jieqi
 
 import "chuhe/game"
 
-// attackers holds, in its low byte, the roles of one side's pieces that bear on a square, and above that their number.
+// attackers holds, in its low byte, the roles of one side's pieces that attack a square, and above that their number.
 type attackers uint16
 
 func (a attackers) roles() uint8 { return uint8(a) }
@@ -55,7 +55,7 @@ func (a *attackMap) fill(b *board, side game.Seat) {
 			}
 		default:
 			for _, s := range stepsOf(mover, from) {
-				if b.cells[s.gate] == empty {
+				if b.cells[s.leg] == empty {
 					mark(s.to)
 					moves += open(s.to)
 				}
@@ -84,12 +84,12 @@ var checkers = func() (table [256]uint8) {
 	return table
 }()
 
-// givesCheck reports whether a legal move checks whatever it reveals. The delicacy is the enemy king's.
-func (b *board) givesCheck(from, to square, delicate *delicacy) bool {
+// givesCheck reports whether a legal move checks, no matter what it reveals. The pins are those on the enemy king.
+func (b *board) givesCheck(from, to square, pins *pinMask) bool {
 	mover := b.cells[from]
 	arriving, enemy := faceUp(mover.side(), mover.shownKind()), mover.side().Other()
 	target := b.kings[enemy&1]
-	if checkers[to-target]>>arriving.role()&1 == 0 && !delicate.leaving(from) && !delicate.onLine(to) {
+	if checkers[to-target]>>arriving.role()&1 == 0 && !pins.covers(from) && !pins.onLine(to) {
 		return false
 	}
 	return b.attackedAfter(from, to, arriving, target, enemy)

@@ -104,8 +104,8 @@ type board struct {
 	kings  [2]square
 }
 
-// openGate is far off the board and always empty: the gate of a step that nothing can block.
-const openGate square = 0xCC
+// noLeg is far off the board and always empty: the leg of a step that nothing can block.
+const noLeg square = 0xCC
 
 var emptyBoard = func() (b board) {
 	for sq := range b.cells {
@@ -114,7 +114,7 @@ var emptyBoard = func() (b board) {
 	for _, sq := range squareAt {
 		b.cells[sq] = empty
 	}
-	b.cells[openGate] = empty
+	b.cells[noLeg] = empty
 	return b
 }()
 

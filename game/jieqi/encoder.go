@@ -16,7 +16,7 @@ const (
 	moverTypes = 2 * kinds
 	maxCount   = 15
 	maxOfKind  = 5
-	// quarters is how finely the expected number of a covered kind is told.
+	// quarters is the resolution of the expected number of a covered kind.
 	quarters   = 4
 	mobilities = maxReach + 1
 	safeties   = 3
@@ -24,16 +24,16 @@ const (
 
 // The position features, in blocks. docs/hidden-games.md describes each.
 const (
-	pieceBase    = 0
-	countBase    = pieceBase + pieceTypes*squares
-	poolBase     = countBase + pieceTypes*maxCount
-	fractionBase = poolBase + pieceTypes*maxOfKind
-	attackBase   = fractionBase + pieceTypes*quarters
-	mobilityBase = attackBase + pieceTypes*kinds*2
-	siegeBase    = mobilityBase + pieceTypes*mobilities
-	urgencyBase  = siegeBase + 2*5*5
-	checkFeature = urgencyBase + urgencies
-	inputs       = checkFeature + 1
+	pieceBase      = 0
+	countBase      = pieceBase + pieceTypes*squares
+	poolBase       = countBase + pieceTypes*maxCount
+	fractionBase   = poolBase + pieceTypes*maxOfKind
+	attackBase     = fractionBase + pieceTypes*quarters
+	mobilityBase   = attackBase + pieceTypes*kinds*2
+	kingSafetyBase = mobilityBase + pieceTypes*mobilities
+	drawClockBase  = kingSafetyBase + 2*5*5
+	checkFeature   = drawClockBase + drawClocks
+	inputs         = checkFeature + 1
 )
 
 // The move features. Each move has one from each block.
@@ -89,7 +89,7 @@ func (e *encoder) Position(s game.State, symmetry int) []uint16 {
 			t := whose*shownKinds + int(k)
 			out = append(out, uint16(pieceBase+t*squares+int(view[sq])))
 			if k == king {
-				out = append(out, uint16(siegeBase+whose*5*5+p.siege(sq, foes)))
+				out = append(out, uint16(kingSafetyBase+whose*5*5+p.kingSafety(sq, foes)))
 				continue
 			}
 			// The pool stands for the covered pieces, so their number needs only one feature.
@@ -108,11 +108,11 @@ func (e *encoder) Position(s game.State, symmetry int) []uint16 {
 	if e.attacks[1].on[p.kings[p.side&1]] != 0 {
 		out = append(out, checkFeature)
 	}
-	return append(out, uint16(urgencyBase+p.urgency()))
+	return append(out, uint16(drawClockBase+p.drawClock()))
 }
 
-// siege numbers how many of a king's steps are attacked, and how many others are empty.
-func (b *board) siege(sq square, foes *attackMap) int {
+// kingSafety numbers how many of a king's steps are attacked, and how many others are empty.
+func (b *board) kingSafety(sq square, foes *attackMap) int {
 	attacked, free := 0, 0
 	for _, s := range stepsOf(b.cells[sq], sq) {
 		if foes.on[s.to] != 0 {
@@ -149,7 +149,7 @@ func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 
 	p := s.(*Position)
 	e.mapAttacks(p)
 	view, friends, foes := &views[p.side&1][symmetry&1], &e.attacks[0].on, &e.attacks[1].on
-	delicate := p.delicateFor(p.side.Other())
+	pins := p.pinsOn(p.side.Other())
 	out := e.moves[:len(moves)*perMove]
 	for i, m := range moves {
 		from, to := xiangqi.From(m), xiangqi.To(m)
@@ -165,7 +165,7 @@ func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 
 			defenders--
 		}
 		tactic := (((moverType*shownKinds+victim)*safeties+safety(foes[to], defenders))*safeties + safety(foes[from], friends[from].count())) * 2
-		if p.givesCheck(from, to, &delicate) {
+		if p.givesCheck(from, to, &pins) {
 			tactic++
 		}
 		*(*[perMove]uint16)(out[i*perMove:]) = [perMove]uint16{

@@ -21,23 +21,23 @@ const StartFEN = "xxxxkxxxx/9/1x5x1/x1x1x1x1x/9/9/X1X1X1X1X/1X5X1/9/XXXXKXXXX w 
 
 const defaultNoCaptureLimit = 80
 
-type ruleSet struct{ rules game.Rules }
+type variant struct{ rules game.Rules }
 
 // New returns jieqi under the given rules. Its states are of type *Position.
 func New(rules game.Rules) (game.Game, error) {
 	if err := settings.ValidateFixed(rules, Name); err != nil {
 		return nil, err
 	}
-	return &ruleSet{game.Rules{
+	return &variant{game.Rules{
 		Repetition:     cmp.Or(rules.Repetition, game.Asian),
 		NoCaptureLimit: cmp.Or(rules.NoCaptureLimit, defaultNoCaptureLimit),
 	}}, nil
 }
 
-func (g *ruleSet) Name() string      { return Name }
-func (g *ruleSet) Rules() game.Rules { return g.rules }
+func (g *variant) Name() string      { return Name }
+func (g *variant) Rules() game.Rules { return g.rules }
 
-func (g *ruleSet) Start() game.State {
+func (g *variant) Start() game.State {
 	start, err := g.Parse(StartFEN)
 	if err != nil {
 		panic(err)
@@ -45,7 +45,7 @@ func (g *ruleSet) Start() game.State {
 	return start
 }
 
-func (g *ruleSet) Encoder(name string) (game.Encoder, error) {
+func (g *variant) Encoder(name string) (game.Encoder, error) {
 	if name != "" && name != encodingName {
 		return nil, fmt.Errorf("jieqi has no encoding %q: it may be from a newer version of Chuhe", name)
 	}

@@ -19,8 +19,12 @@ func (p *Position) Judge(lookahead int) game.Verdict {
 	occurrences := 1
 	for back := 4; back <= int(p.reversible); back += 2 {
 		if cycle := p.history[len(p.history)-back:]; cycle[0].before.key == p.key {
-			if occurrences++; occurrences == 3 || back <= lookahead {
-				return p.judgeCycle(cycle)
+			if occurrences++; occurrences < 3 && back > lookahead {
+				continue
+			}
+			// An offence is final only at the third occurrence, as the offender may still vary.
+			if verdict := p.judgeCycle(cycle); occurrences == 3 || verdict.Result == game.Draw {
+				return verdict
 			}
 		}
 	}

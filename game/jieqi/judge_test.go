@@ -50,7 +50,7 @@ func TestVerdicts(t *testing.T) {
 			t.Fatal(err)
 		}
 		if v := game.Judge(s); v.Result.String()+" "+v.Reason != c.want {
-			t.Errorf("%+v: got %+v", c, v)
+			t.Errorf("%+v: got %+v, want %q", c, v, c.want)
 		}
 	}
 }
@@ -102,7 +102,7 @@ func TestAViewFollowsTheGameByWhatItSees(t *testing.T) {
 func TestPoolsInAnyOrderAndJieqiBoxsField(t *testing.T) {
 	s, err := after(game.Rules{}, "3k1x3/9/9/9/9/9/9/9/9/3XK4 b r1P1 Cc 3 9", "")
 	if want := " b R0A0C0P1N0B0r1a0c1p0n0b0 3 9"; err != nil || !strings.HasSuffix(game.View(s, black).FEN(), want) {
-		t.Errorf("got %v, %v", s, err)
+		t.Errorf("got %v, %v; want a view that ends in %q", s, err, want)
 	}
 }
 
@@ -122,7 +122,7 @@ func TestBadTextIsExplained(t *testing.T) {
 		{"", "a3a4R a6a5p c3c4R c6c5p e3e4R", "the pool has no red rook"},
 	} {
 		if _, err := after(game.Rules{}, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%q: got %v", c, err)
+			t.Errorf("%q: got %v, want an error with %q", c, err, c[2])
 		}
 	}
 }

@@ -10,18 +10,18 @@ func (p *Position) AppendMoves(dst []game.Move) []game.Move {
 	if p.pending != 0 {
 		return p.appendOutcomes(dst)
 	}
-	delicate, check := p.delicateFor(p.side), p.inCheck(p.side)
+	pins, check := p.pinsOn(p.side), p.inCheck(p.side)
 	var buffer [16]square
 	for _, from := range p.pieces[p.side&1].list(&buffer) {
 		start := len(dst)
 		dst = p.appendReach(dst, from)
-		if !check && delicate.lines == 0 && !delicate.leaving(from) && from != p.kings[p.side&1] {
+		if !check && pins.lines == 0 && !pins.covers(from) && from != p.kings[p.side&1] {
 			continue
 		}
-		always := check || delicate.leaving(from) || from == p.kings[p.side&1]
+		always := check || pins.covers(from) || from == p.kings[p.side&1]
 		kept := dst[:start]
 		for _, m := range dst[start:] {
-			if to := xiangqi.To(m); !always && !delicate.onLine(to) || p.safe(from, to) {
+			if to := xiangqi.To(m); !always && !pins.onLine(to) || p.safe(from, to) {
 				kept = append(kept, m)
 			}
 		}
@@ -53,7 +53,7 @@ func (b *board) appendReach(dst []game.Move, from square) []game.Move {
 	own := sideBit(mover.side())
 	if mover.role() >= horse {
 		for _, s := range stepsOf(mover, from) {
-			if b.cells[s.gate]|b.cells[s.to]&own == 0 {
+			if b.cells[s.leg]|b.cells[s.to]&own == 0 {
 				dst = append(dst, xiangqi.NewMove(from, s.to))
 			}
 		}
@@ -111,8 +111,8 @@ func (b *board) attacked(sq square, side game.Seat) bool {
 	}
 	for _, corner := range corners {
 		diagonal := corner[0] + corner[1]
-		gate := sq + diagonal
-		if cells[gate] == faceUp(enemy, advisor) || cells[gate] == empty && b.leapsOver(gate, corner, enemy) {
+		leg := sq + diagonal
+		if cells[leg] == faceUp(enemy, advisor) || cells[leg] == empty && b.leapsOver(leg, corner, enemy) {
 			return true
 		}
 	}
@@ -120,26 +120,26 @@ func (b *board) attacked(sq square, side game.Seat) bool {
 	return cells[sq+east] == enemyPawn || cells[sq+west] == enemyPawn || cells[sq+forward[side&1]] == enemyPawn
 }
 
-// leapsOver reports whether one of side's horses or elephants aims through a gate at a corner of a square.
-func (b *board) leapsOver(gate square, corner [2]square, side game.Seat) bool {
-	return b.cells[gate+corner[0]] == faceUp(side, horse) || b.cells[gate+corner[1]] == faceUp(side, horse) ||
-		b.cells[gate+corner[0]+corner[1]] == faceUp(side, elephant)
+// leapsOver reports whether one of side's horses or elephants attacks a square by way of leg, its diagonal neighbour.
+func (b *board) leapsOver(leg square, corner [2]square, side game.Seat) bool {
+	return b.cells[leg+corner[0]] == faceUp(side, horse) || b.cells[leg+corner[1]] == faceUp(side, horse) ||
+		b.cells[leg+corner[0]+corner[1]] == faceUp(side, elephant)
 }
 
-// A delicacy marks where another piece's move might expose a king. Moves elsewhere need no test.
-type delicacy struct {
+// A pinMask marks the lines and legs on which another piece's move might expose a king. Moves elsewhere need no test.
+type pinMask struct {
 	// lines has bit f for file f and bit 16+r for rank r.
 	lines uint32
-	gates squareSet
+	legs  squareSet
 }
 
 func linesThrough(sq square) uint32 { return 1<<(sq&15) | 1<<16<<(sq>>4) }
 
-func (d *delicacy) onLine(sq square) bool  { return d.lines&linesThrough(sq) != 0 }
-func (d *delicacy) leaving(sq square) bool { return d.onLine(sq) || d.gates.has(sq) }
+func (d *pinMask) onLine(sq square) bool { return d.lines&linesThrough(sq) != 0 }
+func (d *pinMask) covers(sq square) bool { return d.onLine(sq) || d.legs.has(sq) }
 
-// delicateFor looks outward from side's king.
-func (b *board) delicateFor(side game.Seat) (d delicacy) {
+// pinsOn finds the possible pins by looking outward from side's king.
+func (b *board) pinsOn(side game.Seat) (d pinMask) {
 	home, enemy := b.kings[side&1], side.Other()
 	for _, direction := range straight {
 		sq := b.beyond(home, direction)
@@ -152,8 +152,8 @@ func (b *board) delicateFor(side game.Seat) (d delicacy) {
 		}
 	}
 	for _, corner := range corners {
-		if gate := home + corner[0] + corner[1]; b.leapsOver(gate, corner, enemy) {
-			d.gates.toggle(gate)
+		if leg := home + corner[0] + corner[1]; b.leapsOver(leg, corner, enemy) {
+			d.legs.toggle(leg)
 		}
 	}
 	return d

@@ -88,9 +88,9 @@ func TestMovesAndChecksAgreeWithThePlainTwin(t *testing.T) {
 		if got := slices.Sorted(slices.Values(p.AppendMoves(nil))); !slices.Equal(got, want) {
 			t.Fatalf("%s: got %x, want %x", p.FEN(), got, want)
 		}
-		delicate := p.delicateFor(p.side.Other())
+		pins := p.pinsOn(p.side.Other())
 		for _, m := range want {
-			if p.givesCheck(xiangqi.From(m), xiangqi.To(m), &delicate) != plainChecked(plainAfter(p.cells, m), p.side.Other()) {
+			if p.givesCheck(xiangqi.From(m), xiangqi.To(m), &pins) != plainChecked(plainAfter(p.cells, m), p.side.Other()) {
 				t.Fatalf("%s: wrong about whether %s checks", p.FEN(), p.MoveText(m))
 			}
 		}

@@ -62,16 +62,16 @@ func (p *Position) InCheck() bool { return p.inCheck(p.side) }
 // Key hashes the board, the side to move, the pools as the features show them, and how near the draw is.
 func (p *Position) Key() uint64 {
 	pools := p.knownPools()
-	rest := (uint64(pools[red]|pools[black]<<4) | uint64(p.urgency())<<48) * 0x9E3779B97F4A7C15
+	rest := (uint64(pools[red]|pools[black]<<4) | uint64(p.drawClock())<<48) * 0x9E3779B97F4A7C15
 	rest = (rest ^ rest>>29) * 0xD6E8FEB86659FD93
 	return p.key ^ rest ^ rest>>32
 }
 
-// urgencies is how finely the features tell the plies left until the draw.
-const urgencies = 8
+// drawClocks is the number of buckets for the plies left until the no-capture draw.
+const drawClocks = 8
 
-func (p *Position) urgency() int {
-	return min(max(p.rules.NoCaptureLimit-int(p.quiet)-1, 0)/8, urgencies-1)
+func (p *Position) drawClock() int {
+	return min(max(p.rules.NoCaptureLimit-int(p.quiet)-1, 0)/8, drawClocks-1)
 }
 
 // Play makes a legal move, or shows a covered piece.

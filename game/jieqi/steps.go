@@ -15,8 +15,8 @@ var (
 	corners = [4][2]square{{north, east}, {north, west}, {south, east}, {south, west}}
 )
 
-// A step is a move of fixed length, which needs its gate to be empty.
-type step struct{ to, gate square }
+// A step is a move of fixed length, which needs its leg (a horse's leg or an elephant's eye) to be empty.
+type step struct{ to, leg square }
 
 // steps[c][indexOf[from]] lists the steps of any piece but a rook or a cannon.
 var steps = func() (table [64]*[squares][]step) {
@@ -46,11 +46,11 @@ func stepsOnOpenPlane(c cell, from square) (list []step) {
 		case elephant:
 			list = append(list, step{from + 2*diagonal, from + diagonal})
 		case advisor:
-			list = append(list, step{from + diagonal, openGate})
+			list = append(list, step{from + diagonal, noLeg})
 		default:
 			sideways := (direction == east || direction == west) && !onOwnHalf(from, c.side())
 			if c.role() == king || direction == forward[c.side()] || sideways {
-				list = append(list, step{from + direction, openGate})
+				list = append(list, step{from + direction, noLeg})
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"chuhe/game"
-	"chuhe/game/internal/hidden"
+	"chuhe/game/internal/fentext"
 	"chuhe/game/xiangqi"
 )
 
@@ -18,7 +18,7 @@ const (
 
 // Parse reads a board, the side to move, the pool, JieqiBox's pieces captured while
 // covered if they are there, and two counters that may be missing. It returns a referee's state.
-func (g *ruleSet) Parse(fen string) (game.State, error) {
+func (g *variant) Parse(fen string) (game.State, error) {
 	p := &Position{board: emptyBoard, knowledge: knowledge{viewer: referee}, rules: &g.rules}
 	if err := p.read(strings.Fields(fen)); err != nil {
 		return nil, fmt.Errorf("bad jieqi position %.140q: %w", fen, err)
@@ -30,7 +30,7 @@ func (p *Position) read(fields []string) error {
 	if len(fields) < 3 {
 		return errors.New("it needs a board, the side to move and the pool")
 	}
-	if err := hidden.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
+	if err := fentext.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
 		return err
 	}
 	switch strings.ToLower(fields[1]) {
@@ -44,7 +44,7 @@ func (p *Position) read(fields []string) error {
 	if len(counters) > 0 && (counters[0] == "-" || counters[0][0] > '9') {
 		lost, counters = counters[0], counters[1:]
 	}
-	quiet, moveNumber, err := hidden.ReadCounters(counters)
+	quiet, moveNumber, err := fentext.ReadCounters(counters)
 	if err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ func (p *Position) readPiece(letter rune, file, rank int) error {
 
 // readPools lets a pool outnumber its covered pieces, as it does in the view of a player who lost some.
 func (p *Position) readPools(poolText, lostText string) error {
-	pools, err := hidden.ReadPool(poolText, poolLetters)
+	pools, err := fentext.ReadPool(poolText, poolLetters)
 	if err != nil {
 		return err
 	}
-	lost, err := hidden.ReadPool(lostText, poolLetters)
+	lost, err := fentext.ReadPool(lostText, poolLetters)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (p *Position) readPools(poolText, lostText string) error {
 
 // FEN returns the position in Pikafish's five fields, with the pools that its holder knows.
 func (p *Position) FEN() string {
-	text := hidden.AppendBoard(nil, files, ranks, func(file, rank int) byte {
+	text := fentext.AppendBoard(nil, files, ranks, func(file, rank int) byte {
 		if c := p.cells[xiangqi.NewSquare(file, rank)]; c != empty {
 			return letters[int(c.side())<<3|int(c.shownKind())]
 		}
@@ -144,7 +144,7 @@ func (p *Position) ParseMove(text string) (game.Move, error) {
 	if p.pending != 0 {
 		return p.parseOutcome(text)
 	}
-	at, err := hidden.ReadSquares(text, files, ranks)
+	at, err := fentext.ReadSquares(text, files, ranks)
 	if err != nil {
 		return 0, err
 	}

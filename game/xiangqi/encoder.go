@@ -21,21 +21,13 @@ var views = func() (table [2][2][256]uint8) {
 }()
 
 type encoder struct {
-	surveyed uint64       // the key of the position that attacks describe, made odd
-	attacks  [2]attackMap // the mover's, then the opponent's
-	lines    lineMap
-	// interests says, by cell, what it means for the mover to bear on that piece.
-	interests [64]interest
-	position  featureList
+	attacks attackMap
+	// interests says, by square, what it means for the mover to bear on the piece there.
+	interests [256]interest
+	position  [maxSlots]uint16
 	moves     [128 * perMove]uint16
 }
 
 func (e *encoder) Encoding() game.Encoding {
 	return game.Encoding{Name: encodingName, Inputs: inputs, MoveInputs: moveInputs, PerMove: perMove, Symmetries: 2}
-}
-
-func (e *encoder) survey(p *Position) {
-	e.surveyed = p.key | 1
-	e.attacks[0].fill(&p.board, p.side)
-	e.attacks[1].fill(&p.board, p.side.Other())
 }

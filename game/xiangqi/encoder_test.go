@@ -9,7 +9,7 @@ import (
 	"chuhe/game"
 )
 
-// A naiveEncoder is the plain twin of encoder: the encoding's description, word for word.
+// A naiveEncoder is the reference for encoder: the encoding's description, word for word.
 type naiveEncoder struct {
 	naiveBoard
 	mover    game.Seat
@@ -206,8 +206,14 @@ func checkEncoder(t *testing.T, e *encoder, p *Position, moves []game.Move) {
 	if slices.Sort(want); !slices.Equal(got, want) {
 		t.Fatalf("%s:\n got %v\nwant %v", p.FEN(), got, want)
 	}
+	slots, _ := e.Slots(p, make([]uint16, maxSlots))
+	got, want = ints(slices.DeleteFunc(slots, func(f uint16) bool { return f == vacant })), ints(e.Position(p, 0))
+	slices.Sort(got)
+	if slices.Sort(want); !slices.Equal(got, want) {
+		t.Fatalf("%s:\nslots hold %v\nwant %v", p.FEN(), got, want)
+	}
 	if before.cells != p.cells || before.rankBits != p.rankBits || before.fileBits != p.fileBits {
-		t.Fatalf("%s: encoding changed the board", p.FEN())
+		t.Fatalf("%s: encoding changed the board, want it unchanged", p.FEN())
 	}
 }
 

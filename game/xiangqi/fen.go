@@ -3,18 +3,14 @@ package xiangqi
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"chuhe/game"
+	"chuhe/game/internal/fentext"
 )
 
-const (
-	kindLetters = "rcnbapk"
-	// maxCounter is far above any real no-capture count or move number.
-	maxCounter = 1 << 24
-)
+const kindLetters = "rcnbapk"
 
 // ParseFEN reads a position, to be played under the default rules. The letters
 // H and E may stand for N and B, and every field after the board may be missing.
@@ -31,7 +27,7 @@ func (p *Position) readFields(fields []string) error {
 	if len(fields) == 0 {
 		return errors.New("it is empty")
 	}
-	if err := p.readBoard(strings.TrimSuffix(fields[0], "[]")); err != nil {
+	if err := fentext.ReadBoard(strings.TrimSuffix(fields[0], "[]"), Files, Ranks, p.readPiece); err != nil {
 		return err
 	}
 	if len(fields) > 1 {
@@ -57,33 +53,8 @@ func (p *Position) readFields(fields []string) error {
 	return nil
 }
 
-func (p *Position) readBoard(text string) error {
-	if n := strings.Count(text, "/") + 1; n != Ranks {
-		return fmt.Errorf("a board has %d ranks parted by /, and this has %d", Ranks, n)
-	}
-	for i, row := range strings.Split(text, "/") {
-		rank, file := Ranks-1-i, 0
-		for _, letter := range row {
-			if letter >= '1' && letter <= '9' {
-				file += int(letter - '0')
-				continue
-			}
-			if file < Files {
-				if err := p.readPiece(letter, NewSquare(file, rank)); err != nil {
-					return err
-				}
-			}
-			file++
-		}
-		if file != Files {
-			return fmt.Errorf("rank %d has %d files, not %d", rank, file, Files)
-		}
-	}
-	return nil
-}
-
-func (p *Position) readPiece(letter rune, sq Square) error {
-	piece := Piece{Side: Black}
+func (p *Position) readPiece(letter rune, file, rank int) error {
+	sq, piece := NewSquare(file, rank), Piece{Side: Black}
 	if letter >= 'A' && letter <= 'Z' {
 		piece.Side = Red
 		letter = unicode.ToLower(letter)
@@ -113,41 +84,19 @@ func (p *Position) readCounters(fields []string) error {
 	for len(fields) > 0 && fields[0] == "-" {
 		fields = fields[1:]
 	}
-	counters := []int{0, 1}
-	if len(fields) > len(counters) {
-		return fmt.Errorf("%.20q follows the move number", fields[len(counters)])
-	}
-	for i, field := range fields {
-		n, err := strconv.Atoi(field)
-		if err != nil || n < 0 || n > maxCounter {
-			return fmt.Errorf("the counter %.20q is not a number from 0 to %d", field, maxCounter)
-		}
-		counters[i] = n
-	}
-	p.quiet = counters[0]
-	p.firstPly = 2*(max(counters[1], 1)-1) + int(p.side)
-	return nil
+	quiet, moveNumber, err := fentext.ReadCounters(fields)
+	p.quiet, p.firstPly = quiet, 2*(moveNumber-1)+int(p.side)
+	return err
 }
 
 // FEN returns the position with all six fields.
 func (p *Position) FEN() string {
-	text := make([]byte, 0, 100)
-	for rank := Ranks - 1; rank >= 0; rank-- {
-		for file := range Files {
-			piece, ok := p.PieceAt(NewSquare(file, rank))
-			switch last := len(text) - 1; {
-			case ok:
-				text = append(text, piece.letter())
-			case file > 0 && text[last] <= '9':
-				text[last]++
-			default:
-				text = append(text, '1')
-			}
+	text := fentext.AppendBoard(make([]byte, 0, 100), Files, Ranks, func(file, rank int) byte {
+		if piece, ok := p.PieceAt(NewSquare(file, rank)); ok {
+			return piece.letter()
 		}
-		if rank > 0 {
-			text = append(text, '/')
-		}
-	}
+		return 0
+	})
 	return string(fmt.Appendf(text, " %c - - %d %d", "wb"[p.side], p.quiet, (p.firstPly+len(p.history))/2+1))
 }
 

@@ -12,17 +12,26 @@ func (p *Position) Judge(lookahead int) game.Verdict {
 		}
 		return game.Verdict{Result: game.WinFor(p.side.Other()), Reason: reason}
 	}
-	if plies := p.repetitionWindow(lookahead); plies > 0 {
-		return p.judgeRepetition(plies)
+	switch last, first := p.Repetitions(p.quiet); {
+	case first > 0:
+		return p.JudgeRepetition(first)
+	case last > 0 && last <= lookahead:
+		// An offence is not final yet: a side may alternate a cycle of checks with one of chases.
+		if verdict := p.JudgeRepetition(last); verdict.Result == game.Draw {
+			return verdict
+		}
 	}
 	if p.quiet >= p.noCaptureLimit {
 		return game.Verdict{Result: game.Draw, PathDependent: true, Reason: "no-capture limit"}
 	}
-	if !p.hasAttacker(Red) && !p.hasAttacker(Black) {
+	if p.Dead() {
 		return game.Verdict{Result: game.Draw, Reason: "insufficient material"}
 	}
 	return game.Verdict{}
 }
+
+// Dead reports whether neither side has a rook, cannon, horse or pawn, which draws.
+func (p *Position) Dead() bool { return !p.hasAttacker(Red) && !p.hasAttacker(Black) }
 
 func (b *board) hasAttacker(side game.Seat) bool {
 	const attackers = kindSet(1<<Rook | 1<<Cannon | 1<<Horse | 1<<Pawn)
@@ -34,21 +43,20 @@ func (b *board) hasAttacker(side game.Seat) bool {
 	return false
 }
 
-// repetitionWindow returns how many plies ago the position first stood, if this
-// is its third occurrence or its second within lookahead. Otherwise it returns 0.
-func (p *Position) repetitionWindow(lookahead int) int {
-	recent := p.history[max(0, len(p.history)-p.quiet):]
-	seen := false
+// Repetitions returns how many plies ago the position last stood, and how many
+// ago it stood before that. Each is 0 if it did not within the given plies.
+func (p *Position) Repetitions(within int) (last, before int) {
+	recent := p.history[max(0, len(p.history)-min(within, p.quiet)):]
 	for i := len(recent) - 4; i >= 0; i -= 2 {
 		if recent[i].key != p.key {
 			continue
 		}
-		if plies := len(recent) - i; seen || plies <= lookahead {
-			return plies
+		if last > 0 {
+			return last, len(recent) - i
 		}
-		seen = true
+		last = len(recent) - i
 	}
-	return 0
+	return last, 0
 }
 
 // An offence is what a side did with every move of a repetition. The graver one loses.
@@ -60,7 +68,8 @@ const (
 	perpetualCheck
 )
 
-func (p *Position) judgeRepetition(plies int) game.Verdict {
+// JudgeRepetition rules on the last plies, a number from Repetitions, as if they ended the game.
+func (p *Position) JudgeRepetition(plies int) game.Verdict {
 	red, black := p.offenceOf(Red, plies), p.offenceOf(Black, plies)
 	verdict := game.Verdict{Result: game.Draw, PathDependent: true}
 	if red == black {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"chuhe/game"
-	"chuhe/internal/sharedtest"
+	"chuhe/internal/testing/sharedtest"
 )
 
 func play(t *testing.T, rules game.Rules, fen, moves string) game.State {
@@ -103,14 +103,22 @@ func TestRepetition(t *testing.T) {
 			ruling{c.fen, c.cycle, game.Ongoing}.checkAllForms(t, game.Rules{})
 
 			once := play(t, game.Rules{}, c.fen, c.cycle)
-			if v := once.Judge(4); v.Result != c.asian || !v.PathDependent {
-				t.Errorf("a search that made the whole cycle got %+v", v)
+			if v, draws := once.Judge(4), c.asian == game.Draw; v.Over() != draws || draws && (v.Result != game.Draw || !v.PathDependent) {
+				t.Errorf("a search that made the whole cycle got %+v, want a path-dependent draw if it is one, and else no result yet", v)
 			}
 			if v := once.Judge(3); v.Over() {
-				t.Errorf("a search that began inside the cycle got %+v", v)
+				t.Errorf("a search that began inside the cycle got %+v, want the game to go on", v)
 			}
 		})
 	}
+}
+
+// Each cycle alone would lose, but no one offence runs through both.
+func TestCycleOfChasesThenOfChecksDraws(t *testing.T) {
+	const fen, chases, checks = "3aka3/4n4/9/9/9/9/9/2C6/6r2/3AK4 b", "g1c1 c2g2 c1g1 g2c2", "g1g0 e0e1 g0g1 e1e0"
+	ruling{fen, twice(chases), game.FirstWins}.checkAllForms(t, game.Rules{})
+	ruling{fen, twice(checks), game.FirstWins}.checkAllForms(t, game.Rules{})
+	ruling{fen, chases + " " + checks, game.Draw}.checkAllForms(t, game.Rules{})
 }
 
 func TestRuleBookDiagrams(t *testing.T) {

@@ -17,8 +17,8 @@ const (
 )
 
 // safety is 0 for a square that is not attacked, 1 if it is attacked and defended, else 2.
-func safety(foes, friends attackers) uint16 {
-	return uint16(min(foes, 1)) * (2 - uint16(min(friends, 1)))
+func safety(foes kindSet, friends uint8) uint16 {
+	return uint16(min(uint32(foes), 1) * (2 - min(uint32(friends), 1)))
 }
 
 // victimOf[c] is the kind of piece that a move captures. No move takes a king, so King means none.
@@ -44,19 +44,20 @@ var (
 )
 
 func (e *encoder) fillInterests(p *Position) {
-	friends, foes := &e.attacks[0], &e.attacks[1]
-	own, enemy := sideBit(p.side), sideBit(p.side.Other())
-	for slot := range cell(kingSlot) {
-		// A captured piece gets a class too, which nothing reads.
-		kind, ward, prey := slot.kind()&7, p.squareOf(own|slot), p.squareOf(enemy|slot)
-		e.interests[(enemy|slot)&63] = preyInterest[min(foes.at(prey), 1)][kind]
-		e.interests[(own|slot)&63] = wardInterest[kind] * interest(safety(foes.at(ward), friends.at(ward))>>1)
+	e.interests = [256]interest{}
+	own, enemy := (*[slots]Square)(p.squares[sideBit(p.side)&63:]), (*[slots]Square)(p.squares[sideBit(p.side.Other())&63:])
+	for slot, kind := range slotKind[:kingSlot] {
+		protectors, _, _ := e.attacks.at(enemy[slot])
+		e.interests[enemy[slot]] = preyInterest[min(uint32(protectors), 1)][kind&7]
+		foes, friends, _ := e.attacks.at(own[slot])
+		e.interests[own[slot]] = wardInterest[kind&7] * interest(safety(foes, friends)>>1)
 	}
+	e.interests[noSquare] = 0
 }
 
 // aim returns what a piece of the mover's, lifted off the board, would bear on from a square.
 func (e *encoder) aim(p *Position, kind Kind, sq Square) (set interest) {
-	on := func(target Square) interest { return e.interests[p.cells[target]&63] }
+	on := func(target Square) interest { return e.interests[target] }
 	switch kind {
 	case Rook:
 		return on(sq+p.eastRay(sq).first) | on(sq-p.westRay(sq).first) | on(sq+p.northRay(sq).first<<4) | on(sq-p.southRay(sq).first<<4)
@@ -64,7 +65,7 @@ func (e *encoder) aim(p *Position, kind Kind, sq Square) (set interest) {
 		return on(sq+p.eastRay(sq).second) | on(sq-p.westRay(sq).second) | on(sq+p.northRay(sq).second<<4) | on(sq-p.southRay(sq).second<<4)
 	case Horse:
 		for d := range straight {
-			set |= (on(sq+horseJumps[d][0]) | on(sq+horseJumps[d][1])) * interest(isEmpty[p.cells[sq+straight[d]]])
+			set |= (on(sq+horseJumps[d][0]) | on(sq+horseJumps[d][1])) & interest(passable[p.cells[sq+straight[d]]])
 		}
 	case Elephant:
 		for _, target := range &stepsOf(p.side, Elephant)[sq].to {
@@ -79,45 +80,57 @@ func (e *encoder) aim(p *Position, kind Kind, sq Square) (set interest) {
 
 func (e *encoder) Moves(s game.State, moves []game.Move, symmetry int) []uint16 {
 	p := s.(*Position)
-	if e.surveyed != p.key|1 {
-		e.survey(p)
-	}
-	checks := p.checkMap()
-	e.lines.fill(&p.board, p.side)
+	e.attacks.fill(&p.board, p.side)
 	e.fillInterests(p)
-	view, friends, foes := &views[p.side&1][symmetry&1], &e.attacks[0], &e.attacks[1]
-	out := e.moves[:len(moves)*perMove]
+	view, checks := &views[p.side&1][symmetry&1], p.checkMap()
 	// A piece's moves are listed together, so what they share is worked out once.
 	for i := 0; i < len(moves); {
 		from := From(moves[i])
-		mover := p.cells[from]
-		kind := uint16(mover.kind())
-		origin := safety(foes.at(from), friends.at(from))
-		leaving := effectBase + (kind*lineEffects+uint16(e.lines.leaving[mover&63]))*lineEffects
-		first := i
+		mover, ward := p.cells[from], e.interests[from]
 		p.lift(from)
-		for ; i < len(moves) && From(moves[i]) == from; i++ {
-			to := To(moves[i])
-			threats, defenders := foes.at(to), friends.at(to)
-			// The mover bears on its own target, unless it is a cannon that slides there.
-			if kind != uint16(Cannon) || p.cells[to] != empty {
-				defenders -= one(mover.kind())
-			}
-			tactic := ((kind*kinds+uint16(victimOf[p.cells[to]]))*safeties+safety(threats, defenders))*safeties + origin
-			features := (*[perMove]uint16)(out[i*perMove:])
-			features[0] = fromBase + kind*squares + uint16(view[from])
-			features[1] = toBase + kind*squares + uint16(view[to])
-			features[2] = tacticBase + tactic*2 + uint16(checks.from[to]>>(kind&7)&1)
-			features[3] = exchangeBase + (kind*2+uint16(min(defenders, 1)))<<kinds + uint16(threats.kinds())
-			features[4] = aimBase + kind*256 + uint16(e.aim(p, mover.kind(), to))
-			features[5] = leaving + uint16(e.lines.arriving[to])
-		}
+		e.interests[from] = 0
+		n := e.pieceMoves(p, mover, moves[i:], e.moves[i*perMove:], view)
 		p.put(mover, from)
+		e.interests[from] = ward
 		if checks.tricky>>(mover&63)&1 != 0 {
-			retestChecks(p, moves[first:i], out[first*perMove:])
+			retestChecks(p, moves[i:i+n], e.moves[i*perMove:])
 		}
+		i += n
 	}
-	return out
+	return e.moves[:len(moves)*perMove]
+}
+
+// pieceMoves encodes the first moves, as far as they are those of one lifted piece, and counts them.
+func (e *encoder) pieceMoves(p *Position, mover cell, moves []game.Move, out []uint16, view *[256]uint8) int {
+	from, kind := From(moves[0]), uint16(mover.kind()&7)
+	foes, friends, _ := e.attacks.at(from)
+	shared := [perMove]uint16{
+		fromBase + kind*squares + uint16(view[from]),
+		toBase + kind*squares,
+		tacticBase + (kind*kinds*safeties*safeties+safety(foes, friends))*2,
+		exchangeBase + kind*2<<kinds,
+		aimBase + kind*256,
+		effectBase + (kind*lineEffects+uint16(e.attacks.leaving[mover&63]))*lineEffects,
+	}
+	// The mover bears on its own target, unless it is a cannon that slides there.
+	slides := uint8(kindSet(1<<Cannon) >> kind & 1)
+	for i, m := range moves {
+		if From(m) != from {
+			return i
+		}
+		to := To(m)
+		features := (*[perMove]uint16)(out[i*perMove:])
+		features[4] = shared[4] + uint16(e.aim(p, Kind(kind), to))
+		target := p.cells[to]
+		threats, defenders, arriving := e.attacks.at(to)
+		defenders += slides&isEmpty[target] - 1
+		features[0] = shared[0]
+		features[1] = shared[1] + uint16(view[to])
+		features[2] = shared[2] + (uint16(victimOf[target])*safeties+safety(threats, defenders))*safeties*2 + uint16(p.checks.from[to]>>(kind&7)&1)
+		features[3] = shared[3] + uint16(min(uint32(defenders), 1))<<kinds + uint16(threats)
+		features[5] = shared[5] + uint16(arriving&lineEffect(passable[target]))
+	}
+	return len(moves)
 }
 
 // retestChecks sets the check bit of moves for which the map of checks does not hold.

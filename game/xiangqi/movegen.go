@@ -92,18 +92,23 @@ func (p *Position) AppendMoves(dst []game.Move) []game.Move {
 	return dst[:start+n]
 }
 
-// hasMove reports whether there is a legal move, usually without listing any.
+// hasMove reports whether there is a legal move. Usually the king has one, in check or not.
 func (p *Position) hasMove() bool {
-	if s := p.shelterOf(p.side); s.lines == 0 {
-		for _, slot := range [...]cell{0, 1, 2, 3, 10, 11, 12, 13, 14} { // rooks, cannons and pawns
-			c := sideBit(p.side) | slot
-			if p.cells[p.squareOf(c)+forward[p.side&1]] == empty && s.shields>>(c&63)&1 == 0 {
-				return true
-			}
-		}
+	from, free := p.king(p.side), false
+	targets := &stepsOf(p.side, King)[from]
+	p.toggle(from)
+	for i := 0; i < int(targets.count) && !free; i++ {
+		to := targets.to[i&3]
+		free = p.cells[to]&sideBit(p.side) == 0 && !p.exposed(to, p.side)
+	}
+	p.toggle(from)
+	if free {
+		return true
 	}
 	var list moveList
-	return p.kingMoves(&list, 0, p.side) > 0 || len(p.AppendMoves(list[:0])) > 0
+	s := p.shelterOf(p.side)
+	legal := func(m game.Move) bool { return p.keepsKingSafe(m, s) }
+	return slices.ContainsFunc(list[:p.stepperMoves(&list, 0, p.side)], legal) || slices.ContainsFunc(list[:p.sliderMoves(&list, p.side)], legal)
 }
 
 // sliderMoves starts the list with the moves of rooks and cannons, without branching on the board.
@@ -158,22 +163,33 @@ func (b *board) stepperMoves(list *moveList, count int, side game.Seat) int {
 			}
 		}
 	}
+	// Trying the walls that pad a list is cheaper than a loop whose length varies.
 	for slot := firstElephant; slot < firstAdvisor; slot++ {
 		from := b.squareOf(own | slot)
-		targets := &stepsOf(side, Elephant)[from]
-		for i := range targets.count {
-			to := targets.to[i&3]
-			add(from, to, isEmpty[cells[eye(from, to)]])
-		}
+		to := &stepsOf(side, Elephant)[from].to
+		add(from, to[0], isEmpty[cells[eye(from, to[0])]])
+		add(from, to[1], isEmpty[cells[eye(from, to[1])]])
+		add(from, to[2], isEmpty[cells[eye(from, to[2])]])
+		add(from, to[3], isEmpty[cells[eye(from, to[3])]])
 	}
 	for slot := firstAdvisor; slot < kingSlot; slot++ {
 		from := b.squareOf(own | slot)
-		targets := &stepsOf(side, slot.kind())[from]
-		for i := range targets.count {
-			add(from, targets.to[i&3], 1)
+		to := &stepsOf(side, slot.kind())[from].to
+		add(from, to[0], 1)
+		add(from, to[1], 1)
+		if add(from, to[2], 1); slot < firstPawn {
+			add(from, to[3], 1)
 		}
 	}
 	return int(n)
+}
+
+// keepsKingSafe tests a move of a piece other than the king.
+func (p *Position) keepsKingSafe(m game.Move, s shelter) bool {
+	if from, to := From(m), To(m); s.matters(p.cells[from], from, to) {
+		return !p.checksAfter(from, to, p.side)
+	}
+	return !s.check
 }
 
 // dropIllegal removes the moves that leave the king attacked, and returns how many remain.

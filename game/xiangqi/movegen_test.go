@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"chuhe/game"
-	"chuhe/internal/sharedtest"
+	"chuhe/internal/testing/sharedtest"
 )
 
-// A naiveBoard is the plain twin of board: the rule book, square by square.
+// A naiveBoard is the reference for board: the rule book, square by square.
 type naiveBoard map[Square]Piece
 
 var allSquares = func() (all []Square) {
@@ -131,7 +131,7 @@ func scatter(random *rand.Rand) *Position {
 		for _, letter := range "Kk" + strings.Repeat("RCNPrcnp", 2) + "ABab" {
 			for try := 0; try < 50 && (try == 0 || letter|0x20 == 'k'); try++ {
 				sq := NewSquare(2+random.IntN(5), random.IntN(Ranks))
-				if p.cells[sq] == empty && p.readPiece(letter, sq) == nil {
+				if p.cells[sq] == empty && p.readPiece(letter, sq.File(), sq.Rank()) == nil {
 					break
 				}
 			}
@@ -170,15 +170,15 @@ func checkMoves(t *testing.T, p *Position, moves []game.Move) {
 		t.Fatalf("%s: got moves %04x, want %04x", p.FEN(), got, want)
 	}
 	if p.hasMove() != (len(want) > 0) {
-		t.Fatalf("%s: hasMove is %v", p.FEN(), p.hasMove())
+		t.Fatalf("%s: hasMove is %v, want the opposite", p.FEN(), p.hasMove())
 	}
 	if p.InCheck() != naive.inCheck(p.side) {
-		t.Fatalf("%s: InCheck is %v", p.FEN(), p.InCheck())
+		t.Fatalf("%s: InCheck is %v, want the opposite", p.FEN(), p.InCheck())
 	}
 	for from := range naive {
 		for to := range 256 {
 			if m := NewMove(from, Square(to)); p.Legal(m) != slices.Contains(want, m) {
-				t.Fatalf("%s: Legal(%04x) is %v", p.FEN(), m, p.Legal(m))
+				t.Fatalf("%s: Legal(%04x) is %v, want the opposite", p.FEN(), m, p.Legal(m))
 			}
 		}
 	}

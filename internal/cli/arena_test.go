@@ -11,7 +11,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
-	"chuhe/internal/arena"
+	"chuhe/internal/match/arena"
 	"chuhe/nn"
 )
 
@@ -26,7 +26,7 @@ func matchReport(t *testing.T, args ...string) (r arena.Report) {
 func TestArenaPlaysTheGamesAskedFor(t *testing.T) {
 	for text, games := range map[string]int{"1": 1, "7": 7} {
 		if r := matchReport(t, "random", "random,name=B", "--games", text); r.Wins+r.Draws+r.Losses != games || r.Players[1].Name != "B" {
-			t.Errorf("%d games: got %+v", games, r)
+			t.Errorf("%d games: got %+v; want them all counted, and the second player named B", games, r)
 		}
 	}
 	var fields map[string]any
@@ -35,7 +35,7 @@ func TestArenaPlaysTheGamesAskedFor(t *testing.T) {
 	}
 	for _, name := range []string{"wins", "draws", "losses", "elo", "elo_error"} {
 		if _, ok := fields[name].(float64); !ok {
-			t.Errorf("%s is %v", name, fields[name])
+			t.Errorf("%s is %v, want a number", name, fields[name])
 		}
 	}
 }
@@ -43,7 +43,7 @@ func TestArenaPlaysTheGamesAskedFor(t *testing.T) {
 func TestArenaStopsAtTheSPRT(t *testing.T) {
 	r := matchReport(t, "random", "random", "--max-moves", "1", "--sprt", "0,35")
 	if r.SPRT.Decision != "H0" || r.Draws != r.Games || r.Games > 100 {
-		t.Errorf("got %+v and %+v", r, r.SPRT)
+		t.Errorf("got %+v and %+v; want H0 within 100 games, all drawn", r, r.SPRT)
 	}
 }
 
@@ -56,7 +56,7 @@ func TestArenaResumesAfterCtrlC(t *testing.T) {
 	var stdout, stderr strings.Builder
 	status := execute(&environment{ctx: ctx, stdout: &stdout, stderr: &stderr}, "", append(args, "8"))
 	if out := stdout.String(); status != exitDone || !strings.Contains(out, `"games":3,`) || !strings.Contains(out, `"interrupted":true`) {
-		t.Errorf("got status %d, %s%s", status, out, &stderr)
+		t.Errorf("got status %d, %s%s; want success and an interrupted report of 3 games", status, out, &stderr)
 	}
 
 	resumed, whole := matchReport(t, append(args[1:], "8")...), matchReport(t, "random", "random", "--games", "8")
@@ -83,7 +83,7 @@ func TestArenaWithNetworks(t *testing.T) {
 	}
 	got := chuhe(t, "arena", path+",nodes=4", path+",nodes=4", "--games", "6", "--openings", openings)
 	if !strings.Contains(got.stdout, "6, 1 distinct") || !strings.Contains(got.stderr, "only 1 of the 6 games") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v; want 1 distinct game of 6, with a warning", got)
 	}
 
 	network.Game = "banqi"

@@ -3,12 +3,8 @@ package cli
 import (
 	"time"
 
-	"chuhe/internal/bench"
+	"chuhe/internal/learn/bench"
 )
-
-func init() {
-	commands = append(commands, entry{"bench", "Measure each stage's speed on one thread.", func() command { return new(benchCommand) }})
-}
 
 type benchCommand struct {
 	configFlags
@@ -18,7 +14,7 @@ type benchCommand struct {
 }
 
 func (*benchCommand) Help() string {
-	return `The signature is a hash of fixed searches with a stand-in for the network. It does not depend on the kernels or the clock, and changes only when the rules or the search do.
+	return `A signature is a hash of fixed searches: MCTS's with a stand-in for the network, and alpha-beta's with the built-in one. It does not depend on the kernels or the clock, and changes when the rules or the search do.
 
 Examples:
 
@@ -30,11 +26,13 @@ func (c *benchCommand) Run(env *environment) error {
 	if c.Time <= 0 {
 		return usagef("--time must be above zero")
 	}
-	seedling, err := folderFlags{configFlags: c.configFlags, init: c.Net}.seedling()
+	request := c.request()
+	request.Init = c.Net
+	initial, err := request.Initial()
 	if err != nil {
 		return err
 	}
-	report, err := bench.Run(env.ctx, seedling.Config, seedling.Network, c.Time)
+	report, err := bench.Run(env.ctx, initial.Config, initial.Network, c.Time)
 	switch {
 	case env.ctx.Err() != nil:
 		env.logf("Interrupted.")
@@ -49,5 +47,8 @@ func (c *benchCommand) Run(env *environment) error {
 	env.printf("Self-play  %.0f simulations/s, %.0f positions/s\n", report.Simulations, report.Positions)
 	env.printf("Training   %.0f samples/s\n", report.Samples)
 	env.printf("Signature  %s\n", report.Signature)
+	if report.AlphaBetaSignature != "" {
+		env.printf("Alpha-beta %.0f nodes/s, signature %s\n", report.AlphaBetaNodes, report.AlphaBetaSignature)
+	}
 	return nil
 }

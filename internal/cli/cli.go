@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,9 +12,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"chuhe/internal/store/runconfig"
+	"chuhe/internal/store/rundir"
 )
 
 // The exit statuses.
@@ -63,32 +68,81 @@ type entry struct {
 	flags         func() command
 }
 
-var commands []entry
+var commands = []entry{
+	{"analyse", "Show the best lines of a position.", func() command { return new(analyseCommand) }},
+	{"arena", "Play a match between two players, or gate a run's candidate.", func() command { return new(arenaCommand) }},
+	{"tournament", "Play a round robin or a gauntlet among any players.", func() command { return new(tournamentCommand) }},
+	{"tune", "Tune a search's constants by playing it against itself.", func() command { return new(tuneCommand) }},
+	{"bench", "Measure each stage's speed on one thread.", func() command { return new(benchCommand) }},
+	{"compare", "Train several configs on an equal budget, and rate them.", func() command { return new(compareCommand) }},
+	{"convert", "Write game records as PGN or JSON.", func() command { return new(convertCommand) }},
+	{"engine", "Play for a GUI, over UCI, UCCI, CECP or MGTP.", func() command { return new(engineCommand) }},
+	{"eval", "Show a network's inputs, value and move probabilities.", func() command { return new(evalCommand) }},
+	{"export", "Write a model, or a run's positions, for other programs.", func() command { return new(exportCommand) }},
+	{"import", "Add game records to a run, as training data.", func() command { return new(importCommand) }},
+	{"judge", "Play some moves and say how the game stands.", func() command { return new(judgeCommand) }},
+	{"ladder", "Rate the generations of a run, and chart them.", func() command { return new(ladderCommand) }},
+	{"perft", "Count move sequences, to test the move generator.", func() command { return new(perftCommand) }},
+	{"repair", "Make a damaged run folder whole from what is left.", func() command { return new(repairCommand) }},
+	{"review", "Judge every move of some games.", func() command { return new(reviewCommand) }},
+	{"run", "Train a network: self-play, training and the gate together.", func() command { return new(runCommand) }},
+	{"selfplay", "Add self-play games to a run, here or on another machine.", func() command { return new(selfplayCommand) }},
+	{"serve", "Play, analyse and watch training in a browser.", func() command { return new(serveCommand) }},
+	{"status", "Show how far a run has come.", func() command { return new(statusCommand) }},
+	{"train", "Train a candidate from a run folder's games.", func() command { return new(trainCommand) }},
+}
 
 // Main runs chuhe and exits. With a stage's name, the program is that one command.
 func Main(stage string) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C kills the process in the usual way.
 	context.AfterFunc(ctx, stop)
+	if !signal.Ignored(syscall.SIGHUP) {
+		// A terminal that closes may send this one twice, so it never kills.
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
 	os.Exit(execute(&environment{ctx, os.Stdin, os.Stdout, os.Stderr}, stage, os.Args[1:]))
+}
+
+// A checkedWriter remembers its first error, so that no command can lose its results and still succeed.
+type checkedWriter struct {
+	io.Writer
+	failure atomic.Pointer[error]
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.failure.CompareAndSwap(nil, &err)
+	}
+	return n, err
 }
 
 // helpShown unwinds the parser, which expects not to return from printing help.
 type helpShown struct{}
 
 func execute(env *environment, stage string, args []string) (status int) {
+	stdout := &checkedWriter{Writer: env.stdout}
+	env.stdout = stdout
 	defer func() {
 		if r := recover(); r != nil && r != (helpShown{}) {
 			panic(r)
 		}
+		if err := stdout.failure.Load(); err != nil && status == exitDone {
+			env.logf("%s: %v", cmp.Or(stage, "chuhe"), *err)
+			status = exitFailed
+		}
 	}()
 	if stage == "" && len(args) == 0 {
-		if env.typedAt() {
+		if isTerminal(env.stdin) {
 			env.printf("%s", advice)
 			return exitDone
 		}
 		// GUIs start an engine with no arguments.
 		args = []string{"engine"}
+	}
+	if stage == "" && args[0] == "analyze" {
+		args = append([]string{"analyse"}, args[1:]...)
 	}
 	parser := newParser(env, stage)
 	parsed, err := parser.Parse(args)
@@ -97,15 +151,17 @@ func execute(env *environment, stage string, args []string) (status int) {
 	} else {
 		err = parsed.Run(env)
 	}
-	var usage usageError
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, &usage):
+	case errors.As(err, new(usageError)), errors.As(err, new(runconfig.InvalidError)):
 		env.logf("%[1]s: %[2]v\nRun with --help to see how it is used.", parser.Model.Name, err)
 		return exitUsage
 	}
 	env.logf("%s: %v", parser.Model.Name, err)
+	if damage, ok := errors.AsType[rundir.DamageError](err); ok {
+		env.logf("This mends the folder from what is left, and deletes nothing: chuhe repair --dir %s", shellWord(damage.Folder))
+	}
 	return exitFailed
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"runtime"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ func succeeds(t *testing.T, args ...string) string {
 	t.Helper()
 	got := chuhe(t, args...)
 	if got.status != exitDone {
-		t.Fatalf("%v: exit status %d\n%s", args, got.status, got.stderr)
+		t.Fatalf("%v: exit status %d, want 0\n%s", args, got.status, got.stderr)
 	}
 	return got.stdout
 }
@@ -57,7 +58,7 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 
 func TestVersionNeedsNoCommand(t *testing.T) {
 	if got := succeeds(t, "--version"); !strings.HasPrefix(got, "chuhe ") || !strings.Contains(got, runtime.Version()) {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want the program's name and Go's version", got)
 	}
 }
 
@@ -69,10 +70,41 @@ func TestWrongUsage(t *testing.T) {
 
 func TestPerft(t *testing.T) {
 	if got := succeeds(t, "perft", "3"); got != "79666\n" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want 79666", got)
 	}
 	if got := succeeds(t, "perft", "--divide", "--fen", "3k5/9/9/9/9/9/9/9/9/5K3 w", "2"); got != "f0e0: 1\nf0f1: 2\n3\n" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q; want f0e0: 1, f0f1: 2 and the total 3", got)
 	}
 	fails(t, exitFailed, `bad FEN "foobar"`, "perft", "--fen", "foobar", "1")
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestLostResultsAreAFailure(t *testing.T) {
+	dir := t.TempDir()
+	succeeds(t, brief(dir)...)
+	for _, args := range [][]string{{"eval", dir}, {"status", dir}, {"judge", "h2e2"}, {"arena", "random", "random", "--games", "2"}, {"perft", "1"}} {
+		var stderr strings.Builder
+		if status := execute(&environment{t.Context(), nil, fullDisk{}, &stderr}, "", args); status != exitFailed || !strings.Contains(stderr.String(), "no space left") {
+			t.Errorf("%v: got status %d and %q, want 1 and the cause", args, status, stderr.String())
+		}
+	}
+}
+
+func TestProgressFitsAndLeavesNoTail(t *testing.T) {
+	const bar = "45% |████      |"
+	line := fitLine("10:00 gen 123, 85 games/s, loss v0.612 p2.345, promoted +20=5-7", bar, 60)
+	if len([]rune(line)) != 59 || !strings.HasSuffix(line, bar) {
+		t.Errorf("got %q, want 59 columns that end with the bar", line)
+	}
+	var screen strings.Builder
+	m := meter{env: &environment{stderr: &screen}}
+	m.draw("long line")
+	m.draw("short")
+	m.clear()
+	if want := "\rlong line\rshort    \r     \r"; screen.String() != want {
+		t.Errorf("got %q, want %q", screen.String(), want)
+	}
 }

@@ -11,18 +11,15 @@ import (
 
 	"chuhe/data/record"
 	"chuhe/game"
+	"chuhe/internal/store/gamefiles"
 )
-
-func init() {
-	commands = append(commands, entry{"convert", "Write game records as PGN or JSON.", func() command { return new(convertCommand) }})
-}
 
 type convertCommand struct {
 	To       string          `required:"" enum:"pgn,json" placeholder:"pgn|json" help:"The format to write."`
 	Notation record.Notation `placeholder:"iccs|wxf|chinese" help:"How PGN writes moves (default: iccs). JSON always has ICCS."`
 	Encoding string          `default:"utf-8" enum:"utf-8,gbk" placeholder:"utf-8|gbk" help:"The encoding of PGN (default: utf-8). Older Windows programs need gbk."`
 	Partial  bool            `help:"Write a flawed game too, as far as its last good move."`
-	Files    []string        `arg:"" name:"file" help:"PGN, XQF or DhtmlXQ files, a run's shards, or folders of them; - is standard input."`
+	Files    []string        `arg:"" name:"file" help:"PGN, XQF, DhtmlXQ or CCBridge files, a run's shards, or folders of them; - is standard input."`
 }
 
 func (*convertCommand) Help() string {
@@ -44,27 +41,33 @@ func (c *convertCommand) Run(env *environment) error {
 		}
 		write = jsonWriter(out)
 	}
-	walk := recordWalk{env: env, game: func(g record.Game) error { return write(g, nil) }}
+	walk := gamefiles.Walk{Stdin: env.stdin, Logf: env.logf, OnGame: func(g record.Game) error { return write(g, nil) }}
 	if c.Partial {
-		walk.flawed = func(g record.Game, flaw error) error {
+		walk.OnFlawed = func(g record.Game, flaw error) error {
 			if len(g.Moves) == 0 {
 				return nil
 			}
 			return write(g, flaw)
 		}
 	}
-	err := walk.run(c.Files)
-	return cmp.Or(err, out.Flush(), walk.failure())
+	err := walk.Run(env.ctx, c.Files)
+	return cmp.Or(err, out.Flush(), walk.Failure())
 }
 
 // A gameWriter writes a game, and the flaw that cut it short if there is one.
 type gameWriter func(g record.Game, flaw error) error
 
-func (c *convertCommand) pgnWriter(out io.Writer) gameWriter {
-	if c.Encoding == "gbk" {
+// encoded returns a writer of the encoding that an --encoding flag names.
+func encoded(out io.Writer, encoding string) io.Writer {
+	if encoding == "gbk" {
 		// GB 18030 is GBK for every character that GBK has, and loses none of the others.
-		out = simplifiedchinese.GB18030.NewEncoder().Writer(out)
+		return simplifiedchinese.GB18030.NewEncoder().Writer(out)
 	}
+	return out
+}
+
+func (c *convertCommand) pgnWriter(out io.Writer) gameWriter {
+	out = encoded(out, c.Encoding)
 	return func(g record.Game, flaw error) error {
 		if where, ok := errors.AsType[*record.Error](flaw); ok {
 			g.Tags = append(g.Tags, record.Tag{Name: "Error", Value: where.Err.Error()})
@@ -94,19 +97,24 @@ func jsonWriter(out io.Writer) gameWriter {
 		}
 		line := gameJSON{
 			Game: g.Variant, FEN: state.FEN(), Result: g.Result.String(),
-			Tags: make(map[string]string, len(g.Tags)), Comments: g.Comments,
+			Tags: tagsOf(g), Comments: g.Comments,
 		}
 		plies, err := game.PlyTexts(state, g.Moves)
 		if err != nil {
 			return err
 		}
 		line.Moves, line.FinalFEN = append([]string{}, plies...), state.FEN()
-		for _, tag := range g.Tags {
-			line.Tags[tag.Name] = tag.Value
-		}
 		if flaw != nil {
 			line.Error = flaw.Error()
 		}
 		return encoder.Encode(line)
 	}
+}
+
+func tagsOf(g record.Game) map[string]string {
+	tags := make(map[string]string, len(g.Tags))
+	for _, tag := range g.Tags {
+		tags[tag.Name] = tag.Value
+	}
+	return tags
 }

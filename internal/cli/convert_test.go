@@ -50,7 +50,7 @@ func TestConvertToPGN(t *testing.T) {
 		"--notation chinese --encoding gbk": "1. \xc5\xda\xb6\xfe\xc6\xbd\xce\xe5 ",
 	} {
 		if got := succeeds(t, append([]string{"convert", file, "--to", "pgn"}, strings.Fields(flags)...)...); !strings.Contains(got, want) {
-			t.Errorf("%q: got\n%s", flags, got)
+			t.Errorf("%q: got\n%s\nwant %q in it", flags, got, want)
 		}
 	}
 }
@@ -59,7 +59,7 @@ func TestConvertGoesOnAfterAFlaw(t *testing.T) {
 	file := recordFile(t, "1. h2e2 *\n1. b2e2 h9h8 *\n1. c3c4 *\n")
 	got := chuhe(t, "convert", "no-such-file", file, "--to", "json")
 	if got.status != exitFailed || strings.Count(got.stdout, "\n") != 2 || !strings.Contains(got.stdout, "c3c4") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v, want failure and the two good games", got)
 	}
 	for _, want := range []string{"no-such-file: ", "games.pgn: game 2, ply 2: h9h8 is illegal", "games read: 2; games or files that failed: 2"} {
 		if !strings.Contains(got.stderr, want) {
@@ -68,7 +68,7 @@ func TestConvertGoesOnAfterAFlaw(t *testing.T) {
 	}
 	for format, want := range map[string]string{"json": `"moves":["b2e2"]`, "pgn": `[Error "h9h8 is illegal`} {
 		if got := chuhe(t, "convert", file, "--partial", "--to", format); got.status != exitFailed || !strings.Contains(got.stdout, want) {
-			t.Errorf("%s: got %+v", format, got)
+			t.Errorf("%s: got %+v, want failure and %q", format, got, want)
 		}
 	}
 }
@@ -80,7 +80,7 @@ func TestConvertWalksFolders(t *testing.T) {
 	got := chuhe(t, "convert", folder, "--to", "pgn")
 	first, second := strings.Index(got.stdout, "H2-E2"), strings.Index(got.stdout, "B2-E2")
 	if got.status != exitDone || first < 0 || second < first || strings.Contains(got.stdout, "C3-C4") || !strings.Contains(got.stderr, "README.md: skipped") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v; want the games in order of name, no hidden file, and README.md skipped", got)
 	}
 	fails(t, exitFailed, "README.md: it holds no game", "convert", filepath.Join(folder, "README.md"), "--to", "pgn")
 	fails(t, exitFailed, "empty.XQF: it holds no game", "convert", recordFolder(t, map[string]string{"empty.XQF": ""}), "--to", "pgn")
@@ -91,7 +91,7 @@ func TestConvertReadsStandardInput(t *testing.T) {
 	var stdout strings.Builder
 	env := &environment{t.Context(), strings.NewReader("C2.5"), &stdout, io.Discard}
 	if status := execute(env, "", []string{"convert", "-", "--to", "json"}); status != exitDone || !strings.Contains(stdout.String(), `["h2e2"]`) {
-		t.Errorf("got status %d and %q", status, stdout.String())
+		t.Errorf("got status %d and %q, want success and the move h2e2", status, stdout.String())
 	}
 }
 
@@ -106,7 +106,7 @@ func TestConvertStopsAtCtrlCWhileWaitingForInput(t *testing.T) {
 	var stdout, stderr strings.Builder
 	status := execute(&environment{ctx, stdin, &stdout, &stderr}, "", []string{"convert", "-", "--to", "pgn"})
 	if status != exitDone || stdout.Len() > 0 || stderr.String() != "Interrupted after 0 games.\n" {
-		t.Errorf("got status %d, %q and %q", status, stdout.String(), stderr.String())
+		t.Errorf("got status %d, %q and %q; want success, no output and a note of the interruption", status, stdout.String(), stderr.String())
 	}
 }
 

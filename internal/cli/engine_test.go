@@ -15,8 +15,8 @@ func TestEnginePlaysTheGivenNetwork(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "n.safetensors")
 	fails(t, exitFailed, "n.safetensors", "engine", "--net", path)
 
-	rules, _ := xiangqi.New(game.Rules{})
-	network, err := nn.New(rules, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
+	g, _ := xiangqi.New(game.Rules{})
+	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
 	if err == nil {
 		err = network.Save(path)
 	}
@@ -25,7 +25,7 @@ func TestEnginePlaysTheGivenNetwork(t *testing.T) {
 	}
 	got := piped(t, "setoption name Hash value 1\ngo nodes 9 searchmoves h2e2", "engine", "--net", path)
 	if got.status != exitDone || !strings.Contains(got.stdout, "bestmove h2e2") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v, want success and bestmove h2e2", got)
 	}
 }
 

@@ -10,17 +10,12 @@ import (
 	"strings"
 
 	"chuhe/game"
-	"chuhe/game/all"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/export/nnue"
-	"chuhe/internal/fastmath"
-	"chuhe/internal/rundir"
+	"chuhe/internal/numeric/fastmath"
+	"chuhe/internal/store/rundir"
 	"chuhe/nn"
 )
-
-func init() {
-	commands = append(commands, entry{"eval", "Show a network's inputs, value and move probabilities.", func() command { return new(evalCommand) }})
-}
 
 type evalCommand struct {
 	Net  string `arg:"" help:"A network file, a run folder, or an exported .nnue file."`
@@ -47,12 +42,12 @@ func (c *evalCommand) Run(env *environment) error {
 	if strings.EqualFold(filepath.Ext(c.Net), nnue.Suffix) {
 		open = openNNUEEvaluation
 	}
-	rules, evaluate, err := open(c.Net)
+	g, evaluate, err := open(c.Net)
 	if err != nil {
 		return err
 	}
 	show := func(fen string) error {
-		s, err := rules.Parse(fen)
+		s, err := g.Parse(fen)
 		switch {
 		case err != nil:
 			return err
@@ -67,7 +62,7 @@ func (c *evalCommand) Run(env *environment) error {
 	if c.FENs != "" {
 		return c.showEach(env, show)
 	}
-	return show(cmp.Or(c.FEN, rules.Start().FEN()))
+	return show(cmp.Or(c.FEN, g.Start().FEN()))
 }
 
 func (c *evalCommand) showEach(env *environment, show func(fen string) error) error {
@@ -94,22 +89,6 @@ func (c *evalCommand) showEach(env *environment, show func(fen string) error) er
 	return nil
 }
 
-// loadNetwork loads a NET with its game, and refuses one that this version cannot run.
-func loadNetwork(path string) (*nn.Network, game.Game, error) {
-	n, err := rundir.LoadNetwork(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	rules, err := all.Find(n.Game, game.Rules{})
-	if err == nil {
-		_, err = n.NewEncoder(rules)
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("network %s: %w", path, err)
-	}
-	return n, rules, nil
-}
-
 type networkEvaluation struct {
 	FEN      string           `json:"fen"`
 	Encoding string           `json:"encoding"`
@@ -129,16 +108,16 @@ type moveEvaluation struct {
 }
 
 func openNetworkEvaluation(path string) (game.Game, func(game.State) evaluation, error) {
-	n, rules, err := loadNetwork(path)
+	n, g, err := rundir.LoadPlayable(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	encoder, err := n.NewEncoder(rules)
+	encoder, err := n.NewEncoder(g)
 	if err != nil {
 		return nil, nil, err
 	}
-	evaluator, err := nn.NewEvaluator(n, rules)
-	return rules, func(s game.State) evaluation { return evaluateNetwork(evaluator, encoder, game.View(s, s.Mover())) }, err
+	evaluator, err := nn.NewEvaluator(n, g)
+	return g, func(s game.State) evaluation { return evaluateNetwork(evaluator, encoder, game.View(s, s.Mover())) }, err
 }
 
 func evaluateNetwork(evaluator *nn.Evaluator, encoder game.Encoder, s game.State) networkEvaluation {
@@ -186,8 +165,8 @@ func openNNUEEvaluation(path string) (game.Game, func(game.State) evaluation, er
 	if err != nil {
 		return nil, nil, err
 	}
-	rules, err := xiangqi.New(game.Rules{})
-	return rules, func(s game.State) evaluation {
+	g, err := xiangqi.New(game.Rules{})
+	return g, func(s game.State) evaluation {
 		score := n.Evaluate(s.(*xiangqi.Position))
 		forRed := score * game.FirstWins.Score(s.Mover())
 		return nnueEvaluation{s.FEN(), score, float64(forRed) / nnue.UnitsPerPawn}

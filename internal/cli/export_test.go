@@ -26,11 +26,11 @@ func TestEval(t *testing.T) {
 	}
 	if len(e.Moves) != 44 || len(e.Inputs) < 32 || math.Abs(float64(mass-1)) > 1e-4 || math.Abs(float64(e.Win+e.Draw+e.Loss-1)) > 1e-4 ||
 		e.Moves[0].Probability < e.Moves[43].Probability {
-		t.Errorf("got %+v", e)
+		t.Errorf("got %+v; want every legal move, likeliest first", e)
 	}
 	const mated = "R3k4/R8/9/9/9/9/9/9/9/3K5 b"
 	if got := succeeds(t, "eval", dir, "--fen", mated); !strings.Contains(got, "no legal move") {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want a note that there is no legal move", got)
 	}
 	fens := filepath.Join(t.TempDir(), "fens.txt")
 	if err := os.WriteFile(fens, []byte("\uFEFF"+mated+"\r\n\r\n"+e.FEN+"\r\nfoobar\r\n"), 0o666); err != nil {
@@ -38,7 +38,7 @@ func TestEval(t *testing.T) {
 	}
 	got := chuhe(t, "eval", dir, "--fens", fens, "--json")
 	if got.status != exitFailed || strings.Count(got.stdout, "\n") != 2 || !strings.Contains(got.stderr, fens+", line 4: bad FEN") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v; want two reports, then failure at line 4", got)
 	}
 	fails(t, exitUsage, "--fen", "eval", dir, "--fen", mated, "--fens", fens)
 	fails(t, exitFailed, fens, "eval", fens)
@@ -51,7 +51,7 @@ func TestExportFormats(t *testing.T) {
 		got := chuhe(t, append([]string{"export", dir, "--format", filepath.Ext(name)[1:], "--out", path}, flags...)...)
 		file, err := os.ReadFile(path)
 		if got.status != exitDone || err != nil {
-			t.Fatalf("%s: got %+v and %v", name, got, err)
+			t.Fatalf("%s: got %+v and %v, want success and a file", name, got, err)
 		}
 		return string(file), got.stderr
 	}
@@ -60,16 +60,16 @@ func TestExportFormats(t *testing.T) {
 	}
 	from0, _ := export("a.plain")
 	if from1, _ := export("b.plain", "--ranks", "1-10"); !strings.HasPrefix(from0, "fen ") || from0 == from1 {
-		t.Errorf("got %.200q and %.200q", from0, from1)
+		t.Errorf("got %.200q and %.200q, want two different texts that begin with a FEN", from0, from1)
 	}
 	for name, ignored := range map[string]bool{"xiangqi-a.nnue": false, "my-xiangqi.nnue": true} {
 		if _, log := export(name, "--time", "1ms", "--width", "32", "--threads", "1"); strings.Contains(log, "ignore") != ignored {
-			t.Errorf("%s: got %q", name, log)
+			t.Errorf("%s: got %q, want a warning about the name: %t", name, log, ignored)
 		}
 	}
 	e := decoded[nnueEvaluation](t, "eval", filepath.Join(out, "xiangqi-a.nnue"), "--fen", "3k5/9/9/9/9/9/9/9/4K4/8R b")
 	if e.RedPawns != float64(-e.Score)/208 {
-		t.Errorf("got %+v", e)
+		t.Errorf("got %+v, want red_pawns to be -score / 208", e)
 	}
 }
 
@@ -92,8 +92,8 @@ func TestFailedExportLeavesNoFile(t *testing.T) {
 	for _, format := range []string{"nnue", "plain"} {
 		var log strings.Builder
 		status := execute(&environment{ctx, nil, io.Discard, &log}, "", []string{"export", dir, "--format", format, "--out", out})
-		if status != exitDone || !strings.Contains(log.String(), "not written") {
-			t.Errorf("%s: an interruption gave %d and %q", format, status, &log)
+		if status != exitFailed || !strings.Contains(log.String(), "not written") {
+			t.Errorf("%s: an interruption gave %d and %q, want a failure and a note that nothing was written", format, status, &log)
 		}
 	}
 
@@ -105,6 +105,6 @@ func TestFailedExportLeavesNoFile(t *testing.T) {
 	}
 	fails(t, exitFailed, shards[0], "export", dir, "--format", "plain", "--out", out)
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
-		t.Errorf("%v was left", left)
+		t.Errorf("%v was left, want an empty folder", left)
 	}
 }

@@ -1,8 +1,20 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	"chuhe/configs"
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/play/opening"
+	"chuhe/internal/store/runconfig"
+	"chuhe/internal/store/rundir"
+	"chuhe/internal/store/starts"
 )
 
 // positionFlags name a position of some game.
@@ -20,4 +32,147 @@ func (f positionFlags) state(rules game.Rules) (game.State, error) {
 		return g.Start(), nil
 	}
 	return g.Parse(f.FEN)
+}
+
+const maxThreads = 1024
+
+// threadCount reads a --threads flag.
+func threadCount(flag int) (int, error) {
+	if flag < 0 || flag > maxThreads {
+		return 0, usagef("--threads is %d, outside 1 to %d", flag, maxThreads)
+	}
+	return cmp.Or(flag, runtime.GOMAXPROCS(0)), nil
+}
+
+// configFlags choose settings.
+type configFlags struct {
+	Game   string   `placeholder:"G" help:"xiangqi (default), banqi, banqi-simple or jieqi."`
+	Config string   `placeholder:"NAME|FILE" help:"A preset (default, smoke, long) or a TOML file."`
+	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Change one setting, such as train.rate=0.001. May be repeated."`
+	Rules  string   `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
+}
+
+func (f configFlags) request() runconfig.Request {
+	return runconfig.Request{Config: f.Config, Game: f.Game, Repetition: f.Rules, Set: f.Set}
+}
+
+// folderFlags name a run folder, and say how to begin it or what to change in it.
+type folderFlags struct {
+	Dir string `placeholder:"D" help:"The run folder (default: runs/GAME)."`
+	configFlags
+}
+
+func defaultDir(game string) string { return filepath.Join("runs", cmp.Or(game, all.Default)) }
+
+// folderArgument lets a command take its run folder without --dir.
+type folderArgument struct {
+	Folder string `arg:"" optional:"" name:"run" help:"The run folder, in place of --dir."`
+}
+
+// into gives the flag the argument's value.
+func (a folderArgument) into(dir *string) error {
+	if a.Folder != "" && *dir != "" {
+		return usagef("name the run folder once, with or without --dir")
+	}
+	*dir = cmp.Or(a.Folder, *dir)
+	return nil
+}
+
+// runFolderFlags name the folder of a command that never makes one.
+type runFolderFlags struct {
+	folderArgument
+	Dir string `placeholder:"D" help:"The run folder (default: runs/xiangqi)."`
+}
+
+func (f runFolderFlags) path() (string, error) {
+	err := f.into(&f.Dir)
+	return cmp.Or(f.Dir, defaultDir("")), err
+}
+
+// startsFlag names positions for games to begin from.
+type startsFlag struct {
+	Starts string `placeholder:"FILE" help:"Begin a share of the games (selfplay.starts_share) from these positions, in any form that arena --openings takes."`
+}
+
+// read returns nil without the flag.
+func (f startsFlag) read(config configs.Config) (*starts.List, error) {
+	if f.Starts == "" {
+		return nil, nil
+	}
+	g, err := config.NewGame()
+	if err != nil {
+		return nil, err
+	}
+	openings, err := opening.ReadBook(f.Starts, g, 0)
+	if err != nil {
+		return nil, err
+	}
+	given := make([]starts.Start, len(openings))
+	for i, o := range openings {
+		given[i] = starts.Start(o)
+	}
+	list, err := starts.New(given, g)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Starts, err)
+	}
+	return list, nil
+}
+
+func (f startsFlag) teacher(list *starts.List) string {
+	return fmt.Sprintf("%d starts from %s", len(list.Starts), f.Starts)
+}
+
+// open opens the folder, creating it if need be, and returns the settings that it is to have now.
+func (f folderFlags) open(env *environment, r runconfig.Request) (dir *rundir.Dir, next configs.Config, err error) {
+	path := f.Dir
+	if path == "" {
+		initial, err := r.Initial()
+		if err != nil {
+			return nil, next, err
+		}
+		path = defaultDir(initial.Config.Game)
+	}
+	dir, created, err := rundir.OpenOrCreate(path, r.Initial)
+	if err != nil {
+		return nil, next, err
+	}
+	if created {
+		return dir, dir.Config, nil
+	}
+	if next, err = r.Resume(dir); err != nil {
+		return nil, next, err
+	}
+	if r.Init != "" {
+		env.logf("%s has begun already, so --init is not used.", dir.Path)
+	}
+	ignored, err := r.Ignored(dir, next)
+	for _, c := range ignored {
+		env.logf("The stored %s = %s holds, not %s's %s. Use --set to change it.", c.Key, c.From, r.Config, c.To)
+	}
+	return dir, next, err
+}
+
+// own opens and locks the folder, and stores any change to its settings.
+func (f folderFlags) own(env *environment, r runconfig.Request) (*rundir.Owner, error) {
+	dir, next, err := f.open(env, r)
+	if err != nil {
+		return nil, err
+	}
+	return ownFolder(env, dir.Path, &next)
+}
+
+// ownFolder locks a folder, and stores new settings unless they are nil.
+func ownFolder(env *environment, path string, next *configs.Config) (*rundir.Owner, error) {
+	owner, err := rundir.OwnWith(path, next)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range owner.Notes {
+		env.logf("%s", note)
+	}
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly the window, which has no pointers to scan. Collecting often is cheap, and keeps memory near its budget.
+		debug.SetGCPercent(15)
+	}
+	return owner, nil
 }

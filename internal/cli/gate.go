@@ -2,10 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rating"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/match/rating"
+	"chuhe/internal/store/runconfig"
 )
 
 type gateReport struct {
@@ -24,11 +25,14 @@ func gateFolder(env *environment, path string, threadsFlag int, asJSON bool) err
 	if err != nil {
 		return err
 	}
-	owner, err := rundir.Own(path)
+	owner, err := ownFolder(env, path, nil)
 	if err != nil {
 		return err
 	}
 	defer owner.Close()
+	if teachers, _ := owner.Teachers(); owner.State.Champion == 0 && !slices.ContainsFunc(teachers, runconfig.IsFirstNetwork) {
+		env.logf("The champion of %s is random weights, so passing the gate says nothing about any other network.", path)
+	}
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) { return fmt.Sprintf("%d gate games", p.status.Games), -1 })
 	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.Gate(env.ctx, owner, o) }); err != nil {
 		return err

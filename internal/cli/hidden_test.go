@@ -13,7 +13,7 @@ func TestEachHiddenGameRunsThroughTheCommands(t *testing.T) {
 		succeeds(t, brief(dir, "--game", name, "--seed", "1")...)
 		status := verified(t, dir)
 		if status.Game != name || status.Games == 0 {
-			t.Errorf("got %+v", status)
+			t.Errorf("got %+v, want some games of %s", status, name)
 		}
 
 		stored := succeeds(t, "convert", dir, "--to", "json")
@@ -22,7 +22,7 @@ func TestEachHiddenGameRunsThroughTheCommands(t *testing.T) {
 		_ = json.NewDecoder(strings.NewReader(stored)).Decode(&first)
 		_ = json.NewDecoder(strings.NewReader(reread.stdout)).Decode(&back)
 		if first.Game != name || back.Game != name || len(first.Moves) == 0 || back.FinalFEN != first.FinalFEN || reread.status != exitDone {
-			t.Errorf("%+v came back as %+v: %s", first, back, reread.stderr)
+			t.Errorf("%+v came back as %+v: %s, want the same game and final position", first, back, reread.stderr)
 		}
 		succeeds(t, "judge", "--game", name, strings.Join(first.Moves, " "))
 
@@ -36,7 +36,7 @@ func TestEachHiddenGameRunsThroughTheCommands(t *testing.T) {
 func TestJudgeNamesTheWinnerOfBanqiByColour(t *testing.T) {
 	// The first player flips black, and the second then has red's last piece taken.
 	if got := succeeds(t, "judge", "--game", "banqi", "--fen", "XX6/8/8/8 - S1a1", "a3a3a b3b3S a3b3"); got != "black_wins no pieces left\n" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want black_wins no pieces left", got)
 	}
 	fails(t, exitFailed, "ply 1: \"c2c2\": the flip of c2 needs the letter", "judge", "--game", "banqi", "c2c2")
 	fails(t, exitFailed, "1 pieces for 2 covered squares", "perft", "--game", "banqi", "--fen", "XX6/8/8/8 r S1", "1")

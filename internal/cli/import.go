@@ -6,17 +6,14 @@ import (
 
 	"chuhe/data/record"
 	"chuhe/game/xiangqi"
-	"chuhe/internal/pipeline"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/store/gamefiles"
 )
-
-func init() {
-	commands = append(commands, entry{"import", "Add game records to a run, as training data.", func() command { return new(importCommand) }})
-}
 
 type importCommand struct {
 	folderFlags
 	Seed  int64    `placeholder:"S" help:"A new folder's seed (default: a random one)."`
-	Files []string `arg:"" name:"file" help:"Files or folders of PGN, XQF or DhtmlXQ; - is standard input."`
+	Files []string `arg:"" name:"file" help:"Files or folders of PGN, XQF, DhtmlXQ or CCBridge; - is standard input."`
 }
 
 func (*importCommand) Help() string {
@@ -29,8 +26,9 @@ Examples:
 }
 
 func (c *importCommand) Run(env *environment) error {
-	c.seed = c.Seed
-	dir, config, err := c.open(env)
+	request := c.request()
+	request.Seed = c.Seed
+	dir, config, err := c.open(env, request)
 	if err != nil {
 		return err
 	}
@@ -42,26 +40,26 @@ func (c *importCommand) Run(env *environment) error {
 	}
 	var importer *pipeline.Importer
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) { return fmt.Sprintf("%d games read", p.status.Games), -1 })
-	walk := recordWalk{env: env}
+	walk := gamefiles.Walk{Stdin: env.stdin, Logf: env.logf}
 	err = progress.run(1, func(o pipeline.Options) (err error) {
 		if importer, err = pipeline.NewImporter(dir, o); err != nil {
 			return err
 		}
-		walk.game = func(g record.Game) error {
+		walk.OnGame = func(g record.Game) error {
 			if g.Name() != config.Game {
-				return fmt.Errorf("record %d is a game of %s, and %s is a run of %s", walk.games, g.Name(), dir.Path, config.Game)
+				return fmt.Errorf("record %d is a game of %s, and %s is a run of %s", walk.Games, g.Name(), dir.Path, config.Game)
 			}
-			if walk.games%1000 == 0 {
-				progress.Progress(pipeline.Status{Games: int64(walk.games)})
+			if walk.Games%1000 == 0 {
+				progress.Progress(pipeline.Status{Games: int64(walk.Games)})
 			}
 			return importer.Add(g)
 		}
-		return cmp.Or(walk.run(c.Files), importer.Close())
+		return cmp.Or(walk.Run(env.ctx, c.Files), importer.Close())
 	})
 	if err != nil {
 		return err
 	}
 	env.printf("Added %d games to %s, %d of them with no result. Skipped %d duplicates and %d with no moves.\n",
 		importer.Added, dir.Path, importer.NoResult, importer.Duplicates, importer.Empty)
-	return walk.failure()
+	return walk.Failure()
 }

@@ -9,8 +9,8 @@ import (
 
 	"chuhe/data"
 	"chuhe/game"
-	"chuhe/internal/cluster"
-	"chuhe/internal/pipeline"
+	"chuhe/internal/learn/cluster"
+	"chuhe/internal/learn/pipeline"
 )
 
 const workerProgressInterval = 200 * time.Millisecond
@@ -29,8 +29,8 @@ func (c *selfplayCommand) workerOptions(threads int) (options cluster.WorkerOpti
 		return options, err
 	case address == nil:
 		return options, usagef("--receipts goes with --join")
-	case c.Dir+c.Game+c.Config+c.Rules+c.Net != "" || len(c.Set) > 0 || c.Seed != 0:
-		return options, usagef("--join takes no --dir, --game, --config, --set, --rules, --net or --seed: the learner decides those")
+	case c.Dir+c.Game+c.Config+c.Rules+c.Net+c.Starts != "" || len(c.Set) > 0 || c.Seed != 0:
+		return options, usagef("--join takes no --dir, --game, --config, --set, --rules, --net, --starts or --seed: the learner decides those")
 	}
 	return cluster.WorkerOptions{Address: *address, Token: secret(cluster.TokenVariable), Threads: threads, Games: c.Games}, nil
 }
@@ -46,7 +46,7 @@ func (c *selfplayCommand) join(env *environment, threads int) error {
 			return err
 		}
 		defer file.Close()
-		options.Stored = func(rules game.Game, games []*data.Game) error { return writeMoves(file, rules, games) }
+		options.Stored = func(g game.Game, games []*data.Game) error { return writeMoves(file, g, games) }
 	}
 	var progress *stageProgress
 	options.Say = func(line string) { progress.say(line) }
@@ -94,11 +94,11 @@ func printWorkerSummary(env *environment, tally cluster.Tally, address string) {
 }
 
 // writeMoves writes a line for each game.
-func writeMoves(w io.Writer, rules game.Game, games []*data.Game) error {
+func writeMoves(w io.Writer, g game.Game, games []*data.Game) error {
 	var text strings.Builder
-	for _, g := range games {
+	for _, stored := range games {
 		var moves []string
-		if _, err := g.Replay(rules, func(ply *data.Ply, s game.State, _ []game.Move) { moves = append(moves, s.MoveText(ply.Move)) }); err != nil {
+		if _, err := stored.Replay(g, func(ply *data.Ply, s game.State, _ []game.Move) { moves = append(moves, s.MoveText(ply.Move)) }); err != nil {
 			return err
 		}
 		text.WriteString(strings.Join(moves, " ") + "\n")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"chuhe/internal/cluster"
+	"chuhe/internal/learn/cluster"
 )
 
 func TestClusterFlags(t *testing.T) {
@@ -29,7 +29,7 @@ func TestLearnerInvitesWithoutShowingItsSecret(t *testing.T) {
 	path := filepath.Join(dir, "cluster", "token")
 	token, err := os.ReadFile(path)
 	if err != nil || got.status != exitDone || strings.Contains(got.stdout+got.stderr, strings.TrimSpace(string(token))) {
-		t.Fatalf("got %+v and %v", got, err)
+		t.Fatalf("got %+v and %v; want success, a token file, and the token never printed", got, err)
 	}
 	for _, part := range []string{path, "chuhe selfplay --join 127.0.0.1:", " --fingerprint "} {
 		if !strings.Contains(got.stderr, part) {

@@ -8,10 +8,6 @@ import (
 	"chuhe/game"
 )
 
-func init() {
-	commands = append(commands, entry{"judge", "Play some moves and say how the game stands.", func() command { return new(judgeCommand) }})
-}
-
 type judgeCommand struct {
 	positionFlags
 	Rules           string   `default:"asian" placeholder:"R" help:"The repetition rules: asian (default) or check-only."`

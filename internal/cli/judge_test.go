@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"chuhe/internal/sharedtest"
+	"chuhe/internal/testing/sharedtest"
 )
 
 func TestJudge(t *testing.T) {
@@ -35,7 +35,7 @@ func TestJudge(t *testing.T) {
 func TestJudgeGoesOnPastARepetition(t *testing.T) {
 	got := chuhe(t, "judge", "b0c2 b9c7 c2b0 c7b9 b0c2 b9c7 c2b0 c7b9 h2e2")
 	if got.status != exitDone || !strings.HasPrefix(got.stdout, "ongoing ") || !strings.Contains(got.stderr, "after ply 8: draw repetition") {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v; want ongoing, with a note of the repetition after ply 8", got)
 	}
 }
 

@@ -9,14 +9,10 @@ import (
 	"strconv"
 	"text/tabwriter"
 
-	"chuhe/game/all"
-	"chuhe/internal/ladder"
-	"chuhe/internal/rating"
+	"chuhe/internal/match/arena"
+	"chuhe/internal/match/ladder"
+	"chuhe/internal/match/rating"
 )
-
-func init() {
-	commands = append(commands, entry{"ladder", "Rate the generations of a run, and chart them.", func() command { return new(ladderCommand) }})
-}
 
 const (
 	maxLadderNodes       = 100_000_000
@@ -24,9 +20,11 @@ const (
 	maxLadderGenerations = 256
 )
 
-// The defaults cost about 2,100 games, or 27 million simulations, for a run of any length.
 type ladderCommand struct {
+	Runs        []string `arg:"" optional:"" sep:"none" name:"run" help:"Run folders, in place of --dir."`
 	Dir         []string `sep:"none" placeholder:"D" help:"The run folder (default: runs/xiangqi). Repeat it to rate several runs together."`
+	Anchor      []string `sep:"none" placeholder:"PLAYER" help:"Any other player to rate, as in arena, such as builtin. May be repeated."`
+	Zero        string   `placeholder:"PLAYER" help:"The player that ratings are measured from, or a run for its champion (default: random)."`
 	Engine      []string `sep:"none" placeholder:"COMMAND" help:"An outside engine as an anchor, with settings as in arena. May be repeated."`
 	EngineNodes []int    `default:"100,300,1000" placeholder:"N" help:"The node counts at which an engine plays (default: 100,300,1000)."`
 	Nodes       int      `default:"100" placeholder:"N" help:"A network's simulations a move (default: 100)."`
@@ -39,12 +37,12 @@ type ladderCommand struct {
 }
 
 func (*ladderCommand) Help() string {
-	return `Ratings are Elo above the random player, with 95% margins. Results are kept, so a later call plays only what is new. It works while the run is training.
+	return `Ratings are Elo above the random player or --zero, with 95% margins. Results are kept, so a later call plays only what is new. It works while the run is training.
 
 Examples:
 
     chuhe ladder --dir runs/xiangqi
-    chuhe ladder --dir runs/a --dir runs/b --out comparison
+    chuhe ladder runs/a runs/b --zero builtin --out comparison
     chuhe ladder --engine fairy-stockfish --games 400`
 }
 
@@ -56,8 +54,14 @@ func (c *ladderCommand) Run(env *environment) error {
 	if options.Threads, err = threadCount(c.Threads); err != nil {
 		return err
 	}
-	progress := newLadderProgress(env)
-	options.Logf, options.Progress = env.logf, progress.show
+	progress := newMeter(env, 100)
+	options.Logf = env.logf
+	options.Progress = func(now ladder.Progress) {
+		if progress.due() {
+			percent, games := int(100*now.Done), fmt.Sprintf("%d games", now.Games)
+			progress.show(percent, games, fmt.Sprintf("%s, %d%% done", games, percent))
+		}
+	}
 	report, err := ladder.Run(env.ctx, options)
 	progress.clear()
 	if errors.Is(err, context.Canceled) {
@@ -75,9 +79,9 @@ func (c *ladderCommand) Run(env *environment) error {
 }
 
 func (c *ladderCommand) options() (ladder.Options, error) {
-	o := ladder.Options{Dirs: c.Dir, Out: c.Out, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
+	o := ladder.Options{Dirs: slices.Concat(c.Runs, c.Dir), Zero: c.Zero, Out: c.Out, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
 	if len(o.Dirs) == 0 {
-		o.Dirs = []string{filepath.Join("runs", all.Default)}
+		o.Dirs = []string{defaultDir("")}
 	}
 	type count struct {
 		flag               string
@@ -103,7 +107,14 @@ func (c *ladderCommand) options() (ladder.Options, error) {
 		if err != nil {
 			return o, err
 		}
-		o.Engines = append(o.Engines, specs...)
+		o.Anchors = append(o.Anchors, specs...)
+	}
+	for _, text := range c.Anchor {
+		spec, err := arena.ParseSpec(text)
+		if err != nil {
+			return o, err
+		}
+		o.Anchors = append(o.Anchors, spec)
 	}
 	return o, nil
 }
@@ -118,7 +129,7 @@ func adviseOnLadder(env *environment, report *ladder.Report) {
 	if !report.Complete {
 		env.logf("Interrupted. The same command goes on from here.")
 	} else if slices.ContainsFunc(report.Players, func(p ladder.Player) bool { return p.Bound != "" }) {
-		env.logf("Some ratings are only bounds, as one side won every game on their way to random. More --games may close them.")
+		env.logf("Some ratings are only bounds, as one side won every game on their way to %s. More --games may close them.", report.Zero)
 	}
 }
 
@@ -136,7 +147,13 @@ func printLadder(env *environment, report *ladder.Report) error {
 		}
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\t   %s\n", ladderElo(p), gain, p.Games, trainedOn, seconds, p.Name)
 	}
-	return table.Flush()
+	err := table.Flush()
+	env.printf("Elo is above %s. It compares these players only, and is no human rating.\n", report.Zero)
+	for _, d := range report.Differences {
+		lead := rating.Interval{Elo: d.Elo, Low: d.Elo - d.EloError, High: d.Elo + d.EloError, Bound: d.Bound}
+		env.printf("%s leads %s by %s.\n", d.First, d.Second, lead.Rounded())
+	}
+	return err
 }
 
 func ladderElo(p ladder.Player) string {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"chuhe/internal/ladder"
-	"chuhe/internal/ladder/laddertest"
-	"chuhe/internal/rating"
+	"chuhe/internal/match/ladder"
+	"chuhe/internal/match/ladder/laddertest"
+	"chuhe/internal/match/rating"
 )
 
 func TestLadder(t *testing.T) {
@@ -27,17 +27,17 @@ func TestLadder(t *testing.T) {
 	}
 	want := fmt.Sprintf("random <nil> float64 float64; %[1]s,gen=0 0 float64 float64; %[1]s,gen=1 1 float64 float64", dir)
 	if got := strings.Join(rows, "; "); got != want {
-		t.Errorf("got %s", got)
+		t.Errorf("got %s, want %s", got, want)
 	}
 	again := chuhe(t, "ladder", "--dir", dir, "--nodes", "4", "--games", "8")
-	if !strings.Contains(again.stderr, "Played 0 new games") || !strings.HasSuffix(again.stdout, dir+",gen=1\n") {
-		t.Errorf("got %+v", again)
+	if !strings.Contains(again.stderr, "Played 0 new games") || !strings.Contains(again.stdout, dir+",gen=1\nElo is above random") {
+		t.Errorf("got %+v; want no new games, and generation 1 last", again)
 	}
 }
 
 func TestLadderTable(t *testing.T) {
 	var table strings.Builder
-	err := printLadder(&environment{stdout: &table}, &ladder.Report{Players: []ladder.Player{
+	err := printLadder(&environment{stdout: &table}, &ladder.Report{Zero: "random", Players: []ladder.Player{
 		{Name: "random", Games: 120},
 		{Name: "a,gen=1", Elo: 1200, EloError: 95, Games: 124, Gain: new(-5.0), GainError: new(60.0), TrainingGames: new(700), CPUSeconds: new(12.0)},
 		{Name: "fish", Elo: 2000, EloError: 400, Bound: rating.AtLeast, Games: 120},
@@ -48,9 +48,10 @@ func TestLadderTable(t *testing.T) {
       1200 ±  95   -5 ±  60     124          700      12   a,gen=1
    at least 1600                120                        fish
          unknown                  0                        late
+Elo is above random. It compares these players only, and is no human rating.
 `
 	if err != nil || table.String() != want {
-		t.Errorf("got %v and\n%s", err, &table)
+		t.Errorf("got %v and\n%s\nwant\n%s", err, &table, want)
 	}
 }
 
@@ -58,7 +59,7 @@ func TestLadderRefusesBadInput(t *testing.T) {
 	dir := t.TempDir()
 	fails(t, exitFailed, "holds no run", "ladder", "--dir", dir)
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
-		t.Errorf("it left %v behind", left)
+		t.Errorf("it left %v behind, want an empty folder", left)
 	}
 	laddertest.Grow(t, dir, 1, 0)
 	fails(t, exitUsage, "--games is 0", "ladder", "--dir", dir, "--games", "0")

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
-	"time"
 
-	"chuhe/internal/cluster"
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/cluster"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/store/rundir"
 )
 
 type fingerprintFlag struct {
@@ -31,7 +28,7 @@ func (f fingerprintFlag) address(flag, text string) (*cluster.Address, error) {
 	return &address, nil
 }
 
-// secret forgives the line end that comes along with a secret from a file.
+// secret reads an environment variable, without the newline that a value taken from a file has.
 func secret(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
 
 // listen opens a run to workers and says how they join. Without an address there is no pool.
@@ -55,40 +52,4 @@ func listen(owner *rundir.Owner, address *cluster.Address, progress *stageProgre
 	}
 	progress.say(fmt.Sprintf("On each worker, set %s to %s, and run:\n    %s", cluster.TokenVariable, source, line))
 	return learner, learner.Close, nil
-}
-
-// listedSilence is how long before the newest batch a worker's last may be, for status to list it.
-const listedSilence = 10 * time.Minute
-
-// A poolReport is the part of status that is about workers.
-type poolReport struct {
-	RemoteGames int64           `json:"remote_games"`
-	HeldBack    bool            `json:"workers_held_back"`
-	Workers     []rundir.Worker `json:"workers"`
-}
-
-func newPoolReport(ledger *rundir.Ledger) poolReport {
-	r := poolReport{RemoteGames: ledger.Games, HeldBack: ledger.HeldBack, Workers: []rundir.Worker{}}
-	for _, w := range ledger.Workers {
-		if ledger.Workers[len(ledger.Workers)-1].Seen.Sub(w.Seen) < listedSilence {
-			r.Workers = append(r.Workers, w)
-		}
-	}
-	slices.SortFunc(r.Workers, func(a, b rundir.Worker) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.Joined.Compare(b.Joined)) })
-	return r
-}
-
-func (r poolReport) printWorkers(env *environment) {
-	if r.RemoteGames == 0 {
-		return
-	}
-	env.printf("Workers     played %d of the games", r.RemoteGames)
-	if r.HeldBack {
-		env.printf(", and are held back: training is the limit")
-	}
-	env.printf("\n")
-	for _, w := range r.Workers {
-		env.printf("            %s (%s), %d threads: %d games, %.1f games/s, %.0f positions/s, last heard %v ago\n",
-			w.Name, w.ID, w.Threads, w.Games, w.GamesPerSecond, w.PositionsPerSecond, time.Since(w.Seen).Round(time.Second))
-	}
 }

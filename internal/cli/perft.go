@@ -8,10 +8,6 @@ import (
 	"chuhe/game"
 )
 
-func init() {
-	commands = append(commands, entry{"perft", "Count move sequences, to test the move generator.", func() command { return new(perftCommand) }})
-}
-
 const maxPerftDepth = 20
 
 type perftCommand struct {

@@ -1,15 +1,12 @@
 package cli
 
 import (
+	"cmp"
+	"encoding"
 	"flag"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -17,11 +14,17 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"chuhe/configs"
+	"chuhe/internal/learn/bench"
+	"chuhe/internal/learn/compare"
+	"chuhe/internal/match/arena"
+	"chuhe/internal/match/ladder"
+	"chuhe/internal/match/tournament"
 )
 
 var promise = flag.Bool("promise", false, "add the new public names to testdata/promised.txt")
 
 // What is public stays so in every later release, and so nothing may become public unnoticed.
+// scripts/check-api.sh does the same for the Go API.
 func TestPublicNamesAreThosePromised(t *testing.T) {
 	const path = "testdata/promised.txt"
 	text, err := os.ReadFile(path)
@@ -29,7 +32,7 @@ func TestPublicNamesAreThosePromised(t *testing.T) {
 		t.Fatal(err)
 	}
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	public := slices.Concat(flagNames(), configKeys(t), goNames(t))
+	public := slices.Concat(flagNames(), configKeys(t), jsonNames())
 	if *promise {
 		promised = slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, public))))
 		if err := os.WriteFile(path, []byte(strings.Join(promised, "\n")+"\n"), 0o600); err != nil {
@@ -38,7 +41,7 @@ func TestPublicNamesAreThosePromised(t *testing.T) {
 	}
 	for _, name := range promised {
 		if !slices.Contains(public, name) {
-			t.Errorf("gone or changed: %s", name)
+			t.Errorf("gone or changed, want it kept: %s", name)
 		}
 	}
 	for _, name := range public {
@@ -64,7 +67,9 @@ func flagNames() (names []string) {
 
 func configKeys(t *testing.T) (names []string) {
 	var tables map[string]any
-	if err := toml.Unmarshal(configs.Default().Encode(), &tables); err != nil {
+	config := configs.Default()
+	config.Encoding = "tactics-1" // Encode leaves out an empty one
+	if err := toml.Unmarshal(config.Encode(), &tables); err != nil {
 		t.Fatal(err)
 	}
 	for name, value := range tables {
@@ -77,90 +82,62 @@ func configKeys(t *testing.T) (names []string) {
 	return names
 }
 
-func goNames(t *testing.T) (names []string) {
-	root := os.DirFS("../..")
-	for _, top := range []string{"configs", "data", "game", "mcts", "nn"} {
-		err := fs.WalkDir(root, top, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/internal/") {
-				return err
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("../..", path), nil, parser.SkipObjectResolution)
-			if err != nil {
-				return err
-			}
-			for _, name := range exportsOf(file) {
-				names = append(names, "go "+filepath.ToSlash(filepath.Dir(path))+" "+name)
-			}
-			return nil
-		})
-		if err != nil {
-			t.Fatal(err)
+// jsonReports holds what each command prints as JSON.
+var jsonReports = map[string][]any{
+	"analyse":    {analysisJSON{}},
+	"review":     {reviewJSON{}},
+	"arena":      {arena.Report{}, gateReport{}},
+	"tune":       {tuneReport{}},
+	"bench":      {bench.Report{}},
+	"compare":    {compare.Report{}},
+	"tournament": {tournament.Report{}},
+	"convert":    {gameJSON{}},
+	"eval":       {networkEvaluation{}, nnueEvaluation{}},
+	"ladder":     {ladder.Report{}},
+	"status":     {statusReport{}},
+}
+
+func TestEveryJSONFlagHasItsReportListed(t *testing.T) {
+	flags := flagNames()
+	for _, c := range commands {
+		if slices.Contains(flags, "command "+c.name+" --json") && jsonReports[c.name] == nil {
+			t.Errorf("%s has --json, want its report in jsonReports", c.name)
+		}
+	}
+}
+
+func jsonNames() (names []string) {
+	for command, reports := range jsonReports {
+		for _, report := range reports {
+			names = append(names, jsonFields("json "+command+" ", reflect.TypeOf(report))...)
 		}
 	}
 	return names
 }
 
-func exportsOf(file *ast.File) (names []string) {
-	ast.FileExports(file)
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch d := node.(type) {
-		case *ast.FuncDecl:
-			if d.Recv == nil {
-				names = append(names, d.Name.Name+" "+typeText(d.Type))
-			} else if owner := types.ExprString(d.Recv.List[0].Type); ast.IsExported(strings.TrimPrefix(owner, "*")) {
-				names = append(names, "("+owner+")."+d.Name.Name+" "+typeText(d.Type))
-			}
-		case *ast.ValueSpec:
-			for _, name := range d.Names {
-				names = append(names, name.Name)
-			}
-		case *ast.TypeSpec:
-			names = append(names, membersOf(d)...)
-		default:
-			return true
-		}
-		return false
-	})
-	return names
-}
-
-func membersOf(spec *ast.TypeSpec) []string {
-	owner := spec.Name.Name
-	var members *ast.FieldList
-	switch t := spec.Type.(type) {
-	case *ast.StructType:
-		members = t.Fields
-	case *ast.InterfaceType:
-		members = t.Methods
-	default:
-		return []string{owner + " " + typeText(t)}
+// jsonFields lists the path and kind of each value that encoding/json writes for a type.
+func jsonFields(path string, t reflect.Type) (names []string) {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.Pointer:
+		return jsonFields(path, t.Elem())
+	case t.Kind() == reflect.String || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+		return []string{path + " string"}
+	case zero.CanInt() || zero.CanUint() || zero.CanFloat():
+		return []string{path + " number"}
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
+		return jsonFields(path+"[]", t.Elem())
+	case t.Kind() == reflect.Map:
+		return jsonFields(path+".*", t.Elem())
+	case t.Kind() != reflect.Struct:
+		return []string{path + " " + t.Kind().String()}
 	}
-	names := []string{owner}
-	for _, member := range members.List {
-		if len(member.Names) == 0 {
-			names = append(names, owner+" embeds "+typeText(member.Type))
-		}
-		for _, name := range member.Names {
-			names = append(names, owner+"."+name.Name+" "+typeText(member.Type))
+	for field := range t.Fields() {
+		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case field.Anonymous && name == "":
+			names = append(names, jsonFields(path, field.Type)...)
+		case field.IsExported() && name != "-":
+			names = append(names, jsonFields(path+"."+cmp.Or(name, field.Name), field.Type)...)
 		}
 	}
 	return names
-}
-
-// typeText leaves out the names of parameters, which callers do not see.
-func typeText(expression ast.Expr) string {
-	function, ok := expression.(*ast.FuncType)
-	if !ok {
-		return types.ExprString(expression)
-	}
-	list := func(fields *ast.FieldList) string {
-		var texts []string
-		if fields != nil {
-			for _, field := range fields.List {
-				texts = append(texts, slices.Repeat([]string{typeText(field.Type)}, max(len(field.Names), 1))...)
-			}
-		}
-		return "(" + strings.Join(texts, ", ") + ")"
-	}
-	return "func" + list(function.Params) + " " + list(function.Results)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,15 +10,16 @@ import (
 	"strings"
 	"time"
 
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/configs"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/learn/train"
+	"chuhe/internal/learn/trend"
+	"chuhe/internal/store/rundir"
+	"chuhe/internal/store/starts"
 )
 
-func init() {
-	commands = append(commands, entry{"run", "Train a network: self-play, training and the gate together.", func() command { return new(runCommand) }})
-}
-
 type runCommand struct {
+	folderArgument
 	folderFlags
 	Time        *time.Duration `placeholder:"10m" help:"Stop after this long."`
 	Generations *int           `placeholder:"N" help:"Stop after judging this many candidates."`
@@ -28,6 +30,7 @@ type runCommand struct {
 	Profile     string         `placeholder:"FILE" help:"Write a CPU profile, for go tool pprof."`
 	Listen      string         `placeholder:"HOST:PORT" help:"Let other machines play for this run. A nats:// or tls:// URL names a NATS server of your own."`
 	Serve       bool           `help:"Show the run on a web page while it trains."`
+	startsFlag
 	fingerprintFlag
 	pageFlags
 }
@@ -41,6 +44,7 @@ Examples:
     chuhe run --serve
     chuhe run --dir runs/night --config long --time 8h
     chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7
+    chuhe run --dir runs/endings --init builtin --starts endgames.fen --time 10m
     chuhe run --listen 0.0.0.0:4222`
 }
 
@@ -59,6 +63,9 @@ func valueOf[T any](flag *T) (value T) {
 }
 
 func (c *runCommand) Run(env *environment) error {
+	if err := c.into(&c.Dir); err != nil {
+		return err
+	}
 	budget, limit, err := c.budget()
 	if err != nil {
 		return err
@@ -80,12 +87,23 @@ func (c *runCommand) Run(env *environment) error {
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	c.seed, c.init = c.Seed, c.Init
-	owner, err := c.own(env)
+	request := c.request()
+	request.Seed, request.Init = c.Seed, c.Init
+	var list *starts.List
+	request.Admit = func(config configs.Config) (err error) {
+		list, err = c.read(config)
+		return cmp.Or(err, train.CheckMemory(config, pipeline.RunShards(threads, address != nil)))
+	}
+	owner, err := c.own(env, request)
 	if err != nil {
 		return err
 	}
 	defer owner.Close()
+	if list != nil {
+		if err := cmp.Or(owner.NoteTeacher(c.teacher(list)), owner.SetStarts(list)); err != nil {
+			return err
+		}
+	}
 	if c.Serve {
 		page, err := c.servePage(env, owner.Path)
 		if err != nil {
@@ -114,14 +132,14 @@ func (c *runCommand) Run(env *environment) error {
 		return err
 	}
 	defer closePool()
-	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.RunPooled(ctx, owner, budget, o, pool) }); err != nil {
+	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.Run(ctx, owner, budget, o, pool) }); err != nil {
 		return err
 	}
 	printRunSummary(env, owner.Dir, progress)
 	return nil
 }
 
-// shareOf returns −1 where there is no limit.
+// shareOf returns how much of a limit is done, or −1 where there is no limit.
 func shareOf[T ~int | ~int64](done, limit T) float64 {
 	if limit == 0 {
 		return -1
@@ -146,7 +164,11 @@ func startProfile(path string) (stop func(), err error) {
 func printRunSummary(env *environment, dir *rundir.Dir, p *stageProgress) {
 	s := p.status
 	env.printf("Played %d games (%d positions) in %v, and judged %d candidates.\n", s.Games, s.Positions, p.elapsed().Round(time.Second/10), s.Generations)
-	env.printf("The champion is generation %d: %s\n\n", dir.State.Champion, dir.ChampionPath())
+	env.printf("The champion is generation %d: %s\n", dir.State.Champion, dir.ChampionPath())
+	if gain := trend.Of(dir.Gains()); gain.Gain != nil {
+		env.printf("When last measured, %v.\n", gain)
+	}
+	env.printf("\n")
 	chuhe, path := programName(), shellWord(dir.Path)
 	env.printf("Train on:        %s run --dir %s --time 10m\n", chuhe, path)
 	env.printf("Play it:         %s serve --dir %s\n", chuhe, path)

@@ -4,29 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
 
 	"chuhe/configs"
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/store/rundir"
+	"chuhe/internal/store/starts"
 	"chuhe/nn"
 )
 
-func init() {
-	commands = append(commands, entry{"selfplay", "Add self-play games to a run, here or on another machine.", func() command { return new(selfplayCommand) }})
-}
-
 type selfplayCommand struct {
+	folderArgument
 	folderFlags
 	Games   int64  `placeholder:"N" help:"Games to play. With --join, the default is no end."`
 	Net     string `placeholder:"NET" help:"The network that plays (default: the folder's champion, followed as it changes)."`
 	Threads int    `placeholder:"N" help:"Threads (default: one a core)."`
 	Seed    int64  `placeholder:"S" help:"Decides these games, and a new folder's first weights (default: a random one)."`
+	startsFlag
 	joinFlags
 }
 
 func (*selfplayCommand) Help() string {
-	return `The folder is created if need be. Any number of these may run at once, beside one train or arena. In a folder that exists, --set holds for these games alone.
+	return `The folder is created if need be. Any number of these may run at once, beside one train or arena. In a folder that exists, --set and --starts hold for these games alone.
 
 With --join, the games are for a run --listen, which sends the settings and networks. CHUHE_TOKEN must hold its secret.
 
@@ -38,6 +36,9 @@ Examples:
 }
 
 func (c *selfplayCommand) Run(env *environment) (err error) {
+	if err := c.into(&c.Dir); err != nil {
+		return err
+	}
 	if c.Games < 0 || c.Games == 0 && c.Join == "" {
 		return usagef("--games must be given, and above zero")
 	}
@@ -48,20 +49,26 @@ func (c *selfplayCommand) Run(env *environment) (err error) {
 	if c.joinFlags != (joinFlags{}) {
 		return c.join(env, threads)
 	}
+	request := c.request()
+	request.NewSeed = c.Seed
 	var network *nn.Network
 	if c.Net != "" {
 		if network, err = rundir.LoadNetwork(c.Net); err != nil {
 			return err
 		}
-		c.fallback = &configs.Config{Game: network.Game, Rules: configs.Default().Rules}
+		request.Fallback = &configs.Config{Game: network.Game, Rules: configs.Default().Rules}
 	}
-	c.firstSeed = c.Seed
-	dir, config, err := c.open(env)
+	var list *starts.List
+	request.Admit = func(config configs.Config) (err error) {
+		list, err = c.read(config)
+		return err
+	}
+	dir, config, err := c.open(env, request)
 	if err != nil {
 		return err
 	}
 	dir.Config = config
-	if network != nil && !samePath(c.Net, dir.Path) && !samePath(c.Net, dir.ChampionPath()) {
+	if folder, _ := rundir.SplitName(c.Net); network != nil && !rundir.SamePath(folder, dir.Path) && !rundir.SamePath(c.Net, dir.ChampionPath()) {
 		if network.Game != config.Game {
 			return fmt.Errorf("%s plays %s, and %s is a run of %s", c.Net, network.Game, dir.Path, config.Game)
 		}
@@ -69,19 +76,18 @@ func (c *selfplayCommand) Run(env *environment) (err error) {
 			return err
 		}
 	}
+	if list != nil {
+		if err := dir.NoteTeacher(c.teacher(list)); err != nil {
+			return err
+		}
+	}
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
 		return fmt.Sprintf("%d of %d games, %.0f games/s", p.status.Games, c.Games, p.perSecond(p.status.Games)), shareOf(p.status.Games, c.Games)
 	})
-	seed := cmp.Or(uint64(c.Seed), rand.Uint64())
-	err = progress.run(threads, func(o pipeline.Options) error { return pipeline.SelfPlay(env.ctx, dir, network, c.Games, seed, o) })
+	games := pipeline.Request{Games: c.Games, Seed: cmp.Or(uint64(c.Seed), rand.Uint64()), Network: network, Starts: list}
+	err = progress.run(threads, func(o pipeline.Options) error { return pipeline.SelfPlay(env.ctx, dir, games, o) })
 	if err == nil {
 		env.printf("Added %d games (%d positions) to %s.\n", progress.status.Games, progress.status.Positions, dir.Path)
 	}
 	return err
-}
-
-func samePath(a, b string) bool {
-	first, err := os.Stat(a)
-	second, otherErr := os.Stat(b)
-	return err == nil && otherErr == nil && os.SameFile(first, second)
 }

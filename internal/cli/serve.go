@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 
-	"chuhe/internal/rundir"
+	"chuhe/internal/store/rundir"
 	"chuhe/internal/web"
 )
 
@@ -12,10 +12,6 @@ const (
 	defaultPageAddress = "127.0.0.1:8080"
 	pageTokenVariable  = "CHUHE_WEB_TOKEN"
 )
-
-func init() {
-	commands = append(commands, entry{"serve", "Play, analyse and watch training in a browser.", func() command { return new(serveCommand) }})
-}
 
 type pageFlags struct {
 	Addr string `placeholder:"HOST:PORT" help:"Where to serve the page (default: 127.0.0.1:8080)."`
@@ -39,6 +35,7 @@ func (f pageFlags) servePage(env *environment, dir string) (*web.Server, error) 
 }
 
 type serveCommand struct {
+	folderArgument
 	Dir string `placeholder:"D" help:"The run folder to show (default: runs/xiangqi, if it is there)."`
 	pageFlags
 }
@@ -54,6 +51,9 @@ Examples:
 }
 
 func (c *serveCommand) Run(env *environment) error {
+	if err := c.into(&c.Dir); err != nil {
+		return err
+	}
 	dir := cmp.Or(c.Dir, defaultDir(""))
 	if _, err := rundir.Open(dir); c.Dir == "" && errors.Is(err, rundir.ErrNoRun) {
 		dir = ""

@@ -25,7 +25,7 @@ func servedRun(t *testing.T, args ...string) string {
 		interrupt()
 		rest, _ := io.ReadAll(log)
 		if code := <-status; code != exitDone {
-			t.Errorf("%v: exit status %d\n%s", args, code, rest)
+			t.Errorf("%v: exit status %d, want 0\n%s", args, code, rest)
 		}
 	}()
 	for lines := bufio.NewScanner(log); lines.Scan(); {
@@ -50,7 +50,7 @@ func TestServe(t *testing.T) {
 		{"serve", "xiangqi"},
 	} {
 		if report := servedRun(t, strings.Fields(c.command)...); !strings.Contains(report, `"game":"`+c.game+`"`) {
-			t.Errorf("%s reports %q", c.command, report)
+			t.Errorf("%s reports %q, want the game %q", c.command, report, c.game)
 		}
 	}
 	fails(t, exitFailed, "holds no run", "serve", "--dir", "missing")

@@ -3,21 +3,19 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/trend"
+	"chuhe/internal/store/rundir"
 )
 
-func init() {
-	commands = append(commands, entry{"status", "Show how far a run has come.", func() command { return new(statusCommand) }})
-}
-
 type statusCommand struct {
-	Dir    string `placeholder:"D" help:"The run folder (default: runs/xiangqi)."`
-	Verify bool   `help:"Also load every network and the checkpoint, and replay every game."`
-	JSON   bool   `name:"json" help:"Print JSON."`
+	runFolderFlags
+	Verify bool `help:"Also load every network and the checkpoint, and replay every game."`
+	JSON   bool `name:"json" help:"Print JSON."`
 }
 
 func (*statusCommand) Help() string {
@@ -26,7 +24,7 @@ func (*statusCommand) Help() string {
 Examples:
 
     chuhe status
-    chuhe status --dir runs/a --verify --json`
+    chuhe status runs/a --verify --json`
 }
 
 type statusReport struct {
@@ -46,11 +44,22 @@ type statusReport struct {
 	TaughtBy    []string `json:"taught_by,omitempty"`
 	Verified    bool     `json:"verified"`
 	Problems    []string `json:"problems,omitempty"`
+	// The losses are those of the last generation, and nil before the first.
+	ValueLoss         *float64 `json:"value_loss"`
+	PolicyLoss        *float64 `json:"policy_loss"`
+	HeldOutValueLoss  float64  `json:"held_out_value_loss,omitzero"`
+	HeldOutPolicyLoss float64  `json:"held_out_policy_loss,omitzero"`
+	CandidateWaiting  bool     `json:"candidate_waiting"`
+	trend.Report
 	poolReport
 }
 
 func (c *statusCommand) Run(env *environment) error {
-	dir, err := rundir.Open(cmp.Or(c.Dir, defaultDir("")))
+	path, err := c.path()
+	if err != nil {
+		return err
+	}
+	dir, err := rundir.Open(path)
 	if err != nil {
 		return err
 	}
@@ -74,27 +83,38 @@ func (c *statusCommand) Run(env *environment) error {
 		Games: totals.Games, Positions: totals.Positions, Imported: totals.Imported, GamesBytes: totals.Bytes,
 		CPUSeconds: s.CPUSeconds, WallSeconds: s.WallSeconds, FromScratch: len(teachers) == 0, TaughtBy: teachers,
 	}
+	_, err = os.Stat(dir.CandidatePath())
+	report.CandidateWaiting, report.Report = err == nil, trend.Of(dir.Gains())
 	problems := archive.Skipped
+	if metrics, err := dir.Metrics(); len(metrics) > 0 {
+		m := metrics[len(metrics)-1]
+		report.ValueLoss, report.PolicyLoss, report.HeldOutValueLoss, report.HeldOutPolicyLoss = &m.ValueLoss, &m.PolicyLoss, m.HeldOutValueLoss, m.HeldOutPolicyLoss
+	} else if err != nil && !c.Verify {
+		problems = append(problems, err)
+	}
 	if ledgerErr != nil {
 		problems = append(problems, ledgerErr)
 	} else {
 		report.poolReport = newPoolReport(ledger)
 	}
 	if c.Verify {
-		problems = append(problems, pipeline.Verify(env.ctx, dir, archive)...)
+		problems = append(problems, dir.Verify(env.ctx, archive)...)
 		report.Verified = len(problems) == 0 && env.ctx.Err() == nil
 	}
 	for _, problem := range problems {
 		report.Problems = append(report.Problems, problem.Error())
 		env.logf("Warning: %v", problem)
 	}
-	if c.JSON {
+	if warning := report.Warning(); warning != nil {
+		env.logf("Warning: %v", warning)
+	}
+	if err = nil; c.JSON {
 		err = env.printJSON(report)
 	} else {
 		report.print(env, dir)
 	}
 	if c.Verify && len(problems) > 0 {
-		return fmt.Errorf("%s failed verification; problems found: %d", dir.Path, len(problems))
+		return rundir.DamageError{Folder: dir.Path, Cause: fmt.Errorf("%s failed verification; problems found: %d", dir.Path, len(problems))}
 	}
 	return err
 }
@@ -108,6 +128,17 @@ func (r statusReport) print(env *environment, dir *rundir.Dir) {
 	}
 	env.printf("Generation  %d: %d promoted, %d rejected\n", r.Generation, r.Promotions, r.Rejections)
 	env.printf("Champion    generation %d, %s\n", r.Champion, dir.ChampionPath())
+	if r.CandidateWaiting {
+		env.printf("Candidate   waiting for: arena --dir %s\n", shellWord(dir.Path))
+	}
+	env.printf("Gain        %s\n", cmp.Or(r.String(), "not measured yet"))
+	if r.ValueLoss != nil {
+		env.printf("Losses      value %.4f, policy %.4f", *r.ValueLoss, *r.PolicyLoss)
+		if r.HeldOutValueLoss > 0 {
+			env.printf("; held out, %.4f and %.4f", r.HeldOutValueLoss, r.HeldOutPolicyLoss)
+		}
+		env.printf("\n")
+	}
 	env.printf("Games       %d, with %d positions, in %.1f MB\n", r.Games, r.Positions, float64(r.GamesBytes)/1e6)
 	env.printf("Training    %v, and %v of processor time\n", seconds(r.WallSeconds), seconds(r.CPUSeconds))
 	if r.FromScratch {
@@ -118,5 +149,41 @@ func (r statusReport) print(env *environment, dir *rundir.Dir) {
 	r.printWorkers(env)
 	if r.Verified {
 		env.printf("Verified    every network, the checkpoint and every game\n")
+	}
+}
+
+// A worker is listed if its last batch came within listedSilence of the newest batch of any.
+const listedSilence = 10 * time.Minute
+
+// A poolReport is the part of status that is about workers.
+type poolReport struct {
+	RemoteGames int64           `json:"remote_games"`
+	HeldBack    bool            `json:"workers_held_back"`
+	Workers     []rundir.Worker `json:"workers"`
+}
+
+func newPoolReport(ledger *rundir.Ledger) poolReport {
+	r := poolReport{RemoteGames: ledger.Games, HeldBack: ledger.HeldBack, Workers: []rundir.Worker{}}
+	for _, w := range ledger.Workers {
+		if ledger.Workers[len(ledger.Workers)-1].Seen.Sub(w.Seen) < listedSilence {
+			r.Workers = append(r.Workers, w)
+		}
+	}
+	slices.SortFunc(r.Workers, func(a, b rundir.Worker) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.Joined.Compare(b.Joined)) })
+	return r
+}
+
+func (r poolReport) printWorkers(env *environment) {
+	if r.RemoteGames == 0 {
+		return
+	}
+	env.printf("Workers     played %d of the games", r.RemoteGames)
+	if r.HeldBack {
+		env.printf(", and are held back: training is the limit")
+	}
+	env.printf("\n")
+	for _, w := range r.Workers {
+		env.printf("            %s (%s), %d threads: %d games, %.1f games/s, %.0f positions/s, last heard %v ago\n",
+			w.Name, w.ID, w.Threads, w.Games, w.GamesPerSecond, w.PositionsPerSecond, time.Since(w.Seen).Round(time.Second))
 	}
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"fmt"
 
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/configs"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/learn/train"
+	"chuhe/internal/store/rundir"
+	"chuhe/nn/graph"
 )
 
-func init() {
-	commands = append(commands, entry{"train", "Train a candidate from a run folder's games.", func() command { return new(trainCommand) }})
-}
-
 type trainCommand struct {
+	folderArgument
 	folderFlags
 	Steps     int    `required:"" placeholder:"N" help:"Steps to train. Each takes train.batch positions for every thread."`
 	GamesFrom string `placeholder:"D2" help:"Train on another run's games. The folder is then created if need be."`
@@ -21,7 +21,7 @@ type trainCommand struct {
 }
 
 func (*trainCommand) Help() string {
-	return `Training goes on from the folder's checkpoint, and leaves a candidate for "arena --dir" to judge.
+	return `Training goes on from the folder's checkpoint, and leaves a candidate for "arena --dir" to judge. With --games-from, a new folder trains from random weights, and its champion is the other run's.
 
 Examples:
 
@@ -30,6 +30,9 @@ Examples:
 }
 
 func (c *trainCommand) Run(env *environment) error {
+	if err := c.into(&c.Dir); err != nil {
+		return err
+	}
 	if c.Steps <= 0 {
 		return usagef("--steps must be above zero")
 	}
@@ -41,14 +44,19 @@ func (c *trainCommand) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
-	c.seed, c.fallback = c.Seed, &source.Config
-	owner, err := c.own(env)
+	request := c.request()
+	request.Seed, request.Fallback = c.Seed, &source.Config
+	if source.State.Champion > 0 || source.State.Inherited > 0 {
+		request.Rival = c.GamesFrom
+	}
+	request.Admit = func(config configs.Config) error { return train.CheckMemory(config, threads) }
+	owner, err := c.own(env, request)
 	if err != nil {
 		return err
 	}
 	defer owner.Close()
 	switch {
-	case samePath(source.Path, owner.Path):
+	case rundir.SamePath(source.Path, owner.Path):
 		source = owner.Dir
 	case source.Config.Game != owner.Config.Game:
 		return fmt.Errorf("%s is a run of %s, and %s of %s", source.Path, source.Config.Game, owner.Path, owner.Config.Game)
@@ -66,6 +74,9 @@ func (c *trainCommand) Run(env *environment) error {
 	}
 	if s := progress.status; s.Steps > 0 {
 		env.printf("Trained %d steps, to a value loss of %.4f and a policy loss of %.4f.\n", s.Steps, s.ValueLoss, s.PolicyLoss)
+		if s.HeldOut != (graph.Losses{}) {
+			env.printf("On held-out games the candidate's are %.4f and %.4f.\n", s.HeldOut.Value, s.HeldOut.Policy)
+		}
 		env.printf("The candidate is %s. Judge it with: arena --dir %s\n", owner.CandidatePath(), shellWord(owner.Path))
 	}
 	return nil

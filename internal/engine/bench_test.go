@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"chuhe/internal/protocol"
-	"chuhe/internal/sharedtest"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/testing/sharedtest"
 )
 
 var (

@@ -1,20 +1,22 @@
-// Package engine plays its network's game for a GUI or a referee, over UCI, UCCI or MGTP.
+// Package engine plays its network's game for a GUI or a referee, over UCI, UCCI, CECP or MGTP.
 //
-// One goroutine obeys commands and owns the settings and the position. Each "go"
-// becomes a job with a copy of both, so nothing that arrives later can disturb
-// it. Jobs run one after another, and only the running one touches the tree.
+// Package protocol reads the commands and words the answers. This package does
+// what they request, and holds no text of any protocol.
 //
-// A job, the searcher and the clock hold no protocol text, so another protocol
-// needs only its own way to make jobs and to word their results, as in go.go.
+// One goroutine obeys commands and owns the settings. Each search becomes a job
+// with a copy of them, so nothing that arrives later can disturb it. Jobs run one
+// after another, and only the running one touches the searcher.
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math/rand/v2"
-	"time"
 
-	"chuhe/internal/protocol"
+	"chuhe/game"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 	"chuhe/nn"
 )
 
@@ -27,16 +29,13 @@ type Config struct {
 	Seed uint64
 }
 
+// An engine is a [protocol.Engine].
 type engine struct {
 	config   Config
-	out      *output
-	dialect  protocol.Dialect
 	settings settings
-	options  []option
-	position position
-	mgtp     mgtpGame
-	jobs     queue
+	options  []protocol.Option
 	searcher searcher
+	queue
 }
 
 // Run obeys commands until "quit", the end of the input or the end of ctx.
@@ -44,121 +43,62 @@ type engine struct {
 func Run(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	e := &engine{config: config, out: &output{writer: out, failed: cancel}, dialect: protocol.UCI}
-	e.jobs.out = e.out
+	e := &engine{config: config, queue: queue{ctx: ctx}}
 	e.searcher.random = rand.New(rand.NewPCG(config.Seed, 0))
 	if err := e.setDefaults(); err != nil {
 		return err
 	}
-	err := e.serve(ctx, readLines(ctx, in))
-	e.jobs.finish()
-	if err != nil {
-		return err
-	}
-	return e.out.err
+	answers := &output{writer: out, failed: cancel}
+	err := serve(ctx, protocol.NewServer(e, answers.send), readLines(ctx, in))
+	e.Wait()
+	return cmp.Or(err, answers.err)
 }
 
-func (e *engine) serve(ctx context.Context, lines <-chan line) error {
+func serve(ctx context.Context, server *protocol.Server, lines <-chan line) error {
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case l, open := <-lines:
-			if !open || l.err != nil {
+			switch {
+			case !open || l.err != nil:
 				return l.err
-			}
-			if quit := e.obey(ctx, l); quit {
+			case l.tooLong:
+				server.Refuse(l.text, errLongLine)
+			case server.Obey(l.text):
 				return nil
 			}
 		}
 	}
 }
 
-func (e *engine) obey(ctx context.Context, l line) (quit bool) {
-	name, rest := protocol.SplitCommand(l.text)
-	if l.tooLong {
-		e.refuseLongLine(name)
-		return false
-	}
-	if command, args, ok := protocol.ParseMGTPRequest(name + " " + rest); ok {
-		return e.obeyMGTP(ctx, command, args)
-	}
-	switch name {
-	case "uci", "ucci":
-		e.introduce(protocol.Dialect(name))
-	case protocol.IsReady:
-		e.answerReady(ctx)
-	case "setoption":
-		e.setOption(protocol.ReadSetOption(rest))
-	case "ucinewgame":
-		e.settings.clearings++
-	case "position":
-		e.setPosition(rest)
-	case "fen":
-		e.setPosition("fen " + rest)
-	case "banmoves":
-		e.ban(rest)
-	case "go":
-		e.start(ctx, rest)
-	case "ponderhit":
-		e.jobs.ponderHit(rest == "draw")
-	case "stop":
-		if e.dialect == protocol.UCCI && e.jobs.idle() {
-			e.out.send(e.dialect.BestMove(nil, false))
-		}
-		e.jobs.stop()
-	case "probe":
-		e.out.send("pophash")
-	case protocol.Quit:
-		e.quit()
-		return true
-	}
-	return false
-}
+func (e *engine) Game() game.Game            { return e.settings.game }
+func (e *engine) Options() []protocol.Option { return e.options }
+func (e *engine) NewGame()                   { e.settings.clearings++ }
 
-func (e *engine) tell(text string) { e.out.send(e.dialect.Message(text)) }
-
-func (e *engine) refuseLongLine(command string) {
-	if command == "position" || command == "fen" {
-		e.position = position{err: errLongLine}
-	}
-	e.tell(errLongLine.Error())
-}
-
-func (e *engine) introduce(d protocol.Dialect) {
-	e.dialect = d
-	lines := []string{"id name Chuhe", "id author the Chuhe authors"}
-	for _, o := range e.options {
-		if name := o.nameIn(d); name != "" {
-			lines = append(lines, d.Offer(name, o.Offer))
-		}
-	}
-	e.out.send(append(lines, d.HelloDone())...)
-}
-
-func (e *engine) answerReady(ctx context.Context) {
+func (e *engine) Ready(answer func(error)) {
 	switch {
-	case e.jobs.idle():
+	case e.idle():
 		// GUIs wait here off the clock, which makes it the place to allocate.
-		if err := e.searcher.equip(e.settings); err != nil {
-			e.tell(err.Error())
+		err := e.searcher.equip(e.settings)
+		if err == nil {
+			e.searcher.Warm(search.Request{Handicap: search.Skill(e.settings.skill, nil)})
 		}
-	case e.jobs.last().Perft > 0:
-		// Scripts take "readyok" for the end of a count.
-		count := e.jobs.last().Go
-		e.jobs.add(ctx, &job{Go: count}, func(context.Context) []string { return []string{protocol.ReadyOK} })
-		return
+		answer(err)
+	case e.last().perft > 0:
+		// Scripts ask this to learn that a count is over.
+		e.add(&job{perft: e.last().perft}, func(context.Context) func() { return func() { answer(nil) } })
+	default:
+		answer(nil)
 	}
-	e.out.send(protocol.ReadyOK)
 }
 
-// quitGrace lets a short search that is piped in just before "quit" run to its limit.
-const quitGrace = 200 * time.Millisecond
-
-func (e *engine) quit() {
-	e.jobs.stopAfter(quitGrace)
-	e.jobs.finish()
-	if e.dialect == protocol.UCCI {
-		e.out.send("bye")
-	}
+func (e *engine) Search(g protocol.Go, l protocol.Listener) {
+	j := &job{Go: g, settings: e.settings}
+	e.add(j, func(ctx context.Context) func() {
+		moves, wouldDraw := e.searcher.choose(ctx, j, l)
+		j.hold(ctx)
+		offered := j.DrawOffered || j.wasHit() && j.drawOnHit
+		return func() { l.Done(moves, offered && wouldDraw) }
+	})
 }

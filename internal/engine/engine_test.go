@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
 )
 
 const (
@@ -29,7 +29,7 @@ func TestEitherProtocolAtAnyTime(t *testing.T) {
 		g.wantText(hello, "id name Chuhe", "option usemillisec type check default false", "option threads type spin min 1 max 256 default 1", "ucciok")
 		lines := slices.Concat(hello, g.ask("go nodes 50"))
 		if lines.count("option name")+lines.count(" cp ") > 0 || lines.search().Nodes != 50 {
-			t.Errorf("not UCCI:\n%v", lines)
+			t.Errorf("want 50 nodes in UCCI's words, got:\n%v", lines)
 		}
 	}
 }
@@ -70,7 +70,7 @@ func TestNoSearchOfARefusedPosition(t *testing.T) {
 func TestUnknownInputIsPassedOver(t *testing.T) {
 	g := connect(t)
 	if got := g.sync("", "frobnicate 3", "\x00\xff", "setoption", "setoption name", "setoption name Nope value 1", "stop", "ponderhit"); len(got) != 1 {
-		t.Errorf("got:\n%v", got)
+		t.Errorf("want only readyok, got:\n%v", got)
 	}
 	g.wantText(g.ask("go sideways depth x nodes 20"), "depth needs a number", " nodes 20 ")
 }
@@ -106,7 +106,7 @@ func TestEvalFileChangesTheNetwork(t *testing.T) {
 	}
 	first, other, again := variations("test"), variations(networkFile(t, 2)), variations("<empty>")
 	if slices.Equal(first, other) || !slices.Equal(first, again) {
-		t.Errorf("the first network gave %q, another %q, and the first again %q", first, other, again)
+		t.Errorf("the first network gave %q, another %q, and the first again %q; want only the other to differ", first, other, again)
 	}
 }
 
@@ -136,7 +136,7 @@ func TestUCCICommands(t *testing.T) {
 	g.wantText(g.ask("position "+matedInOne, "banmoves d9d8", "go nodes 50"), "nobestmove")
 	g.wantText(g.ask("position "+matedInOne, "go draw nodes 2000"), "bestmove d9d8", " draw")
 	if won := g.ask("position "+mateInOne, "go draw nodes 5000"); won.count("draw") > 0 || won.search().Score < protocol.ScoreOfMate(9) {
-		t.Errorf("a win was given up:\n%v", won)
+		t.Errorf("want a mate score and the draw declined, got:\n%v", won)
 	}
 	// In batch mode "isready" is not read until the search is over.
 	g.wantText(g.sync("setoption batch on", "position startpos", "go nodes 500"), "bestmove")
@@ -158,7 +158,7 @@ func (brokenWriter) Write([]byte) (int, error) { return 0, os.ErrClosed }
 func TestASearchEndsWhenNoOneListens(t *testing.T) {
 	err := Run(t.Context(), inMemory(), strings.NewReader(smallHash+"\ngo movetime 3600000\n"), brokenWriter{})
 	if !errors.Is(err, os.ErrClosed) {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want %v", err, os.ErrClosed)
 	}
 }
 
@@ -179,7 +179,7 @@ func FuzzCommands(f *testing.F) {
 		in := strings.NewReader(smallHash + "\n" + script + "\nstop\nposition " + matedInOne + "\ngo nodes 2\n")
 		err := Run(t.Context(), inMemory(), in, &out)
 		if last := transcript(strings.Split(strings.TrimSpace(out.String()), "\n")).last(); err != nil || !strings.HasPrefix(last, "bestmove d9d8") {
-			t.Errorf("the engine did not recover: %v\n%s", err, &out)
+			t.Errorf("want bestmove d9d8 at the end, got %v and\n%s", err, &out)
 		}
 	})
 }

@@ -17,8 +17,8 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
-	"chuhe/internal/protocol"
-	"chuhe/internal/rundir"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/store/rundir"
 	"chuhe/nn"
 )
 
@@ -43,10 +43,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var rules = must(xiangqi.New(game.Rules{}))
+var testGame = must(xiangqi.New(game.Rules{}))
 
 func randomNetwork(seed uint64) *nn.Network {
-	return must(nn.New(rules, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(seed, 0))))
+	return must(nn.New(testGame, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(seed, 0))))
 }
 
 func networkFile(tb testing.TB, seed uint64) string {
@@ -218,8 +218,8 @@ func (g *gui) wantLegal(lines transcript, position string) {
 		if !ok {
 			_, moves, _ = strings.Cut(line, " pv ")
 		}
-		if err := readPosition(rules, position+" "+moves).err; err != nil {
-			g.Errorf("%q: %v", line, err)
+		if err := protocol.ReadPosition(testGame, position+" "+moves).Err; err != nil {
+			g.Errorf("%q: %v, want legal moves", line, err)
 		}
 	}
 }

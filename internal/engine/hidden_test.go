@@ -10,7 +10,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
 	"chuhe/nn"
 )
 
@@ -64,7 +64,7 @@ func TestMGTP(t *testing.T) {
 		"5 quit", "=5",
 	)
 	if rest := g.rest(); len(rest) > 0 {
-		t.Errorf("after quit: %v", rest)
+		t.Errorf("after quit: %v, want nothing", rest)
 	}
 	connect(t).wantReplies("7 reset_board", "?7 MGTP is for banqi, and the network plays xiangqi")
 }
@@ -84,7 +84,7 @@ func TestJieqiOverUCI(t *testing.T) {
 		g.ask("ucinewgame", "setoption name MultiPV value 20", "position startpos moves a3a4R", "go nodes 100")
 		lines := g.ask("position startpos moves a3a4R a6a5p b2b9P"+victim, "go nodes 250")
 		if move := lines.search().Move; len(move) != 4 {
-			t.Errorf("bestmove %q", move)
+			t.Errorf("bestmove %q, want four characters", move)
 		}
 		searches[timings.ReplaceAllString(lines.String(), "")] = true
 	}

@@ -2,29 +2,45 @@ package engine
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync/atomic"
 	"time"
 
-	"chuhe/game"
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 )
 
-// A job is one "go", with all that was in force when it came.
+// A job is one search or count, with the settings that were in force when it came.
 type job struct {
 	protocol.Go
 	settings settings
-	position position
-	// only lists the moves that may be played.
-	only []game.Move
+	// perft, if not 0, is the depth of a count, which takes the place of the search.
+	perft int
 
 	// stop ends the job now. Abandon says that no "stop" or "ponderhit" will come.
 	stop, abandon context.CancelFunc
 	// hit is closed by "ponderhit", once drawOnHit is set.
 	hit       chan struct{}
 	drawOnHit bool
-	// answered is set before the last line goes out, and done is closed after.
+	// answered is set before the answer goes out, and done is closed after.
 	answered atomic.Bool
 	done     chan struct{}
+}
+
+// request returns the job's search. Random decides the moves of a limited skill level.
+func (j *job) request(random *rand.Rand) search.Request {
+	if j.Infinite {
+		// Analysis has no clock, and is always at full strength.
+		return search.Request{Limits: protocol.Limits{Nodes: j.Nodes, Depth: j.Depth}, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV}
+	}
+	r := search.Request{
+		Limits: j.Limits, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV, Handicap: search.Skill(j.settings.skill, random),
+		Overhead: time.Duration(j.settings.overheadMS) * time.Millisecond, Ponders: j.settings.ponder,
+	}
+	if j.Ponder {
+		r.Hit = j.hit
+	}
+	return r
 }
 
 func (j *job) wasHit() bool {
@@ -37,30 +53,34 @@ func (j *job) wasHit() bool {
 }
 
 func (j *job) pondering() bool { return j.Ponder && !j.wasHit() }
-func (j *job) timed() bool     { return j.MoveTime > 0 || j.Own.Running() }
-
-// needsStop reports whether the job waits for the GUI, or has no limit at all.
-func (j *job) needsStop() bool {
-	limited := j.timed() || j.Nodes > 0 || j.Depth > 0 || j.Mate > 0
-	return j.Perft == 0 && (j.Infinite || j.pondering() || !limited)
-}
 
 const (
 	// Work beyond these takes minutes or more, and is meant to be stopped.
-	patientSimulations = 1 << 24
-	patientPerft       = 6
-	// patience is how long such work goes on when nothing can stop it any more.
-	patience = 3 * time.Second
+	longSimulations = 1 << 24
+	longDepth       = 24
+	longPerft       = 6
+	// abandonedGrace is how long such work goes on when nothing can stop it any more.
+	abandonedGrace = 3 * time.Second
 )
 
 // windDown makes sure that an abandoned job ends.
 func (j *job) windDown() {
+	g := j.Go
+	g.Ponder = j.pondering()
 	switch {
-	case j.needsStop():
+	case j.perft == 0 && g.NeedsStop():
 		j.stop()
-	case j.Perft > patientPerft, j.Perft == 0 && !j.timed() && j.simulations() > patientSimulations:
-		time.AfterFunc(patience, j.stop)
+	case j.perft > longPerft, j.perft == 0 && !j.Timed() && j.isLong():
+		time.AfterFunc(abandonedGrace, j.stop)
 	}
+}
+
+func (j *job) isLong() bool {
+	r := j.request(nil)
+	if j.settings.searchConfig().UsesAlphaBeta(r) {
+		return (r.Depth == 0 || r.Depth > longDepth) && (r.Nodes == 0 || r.Nodes > longSimulations)
+	}
+	return r.Simulations() > longSimulations
 }
 
 // hold waits until the protocol lets the job answer.

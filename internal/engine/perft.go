@@ -2,38 +2,41 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 
 	"chuhe/game"
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
 )
 
 const maxPerft = 20
 
-// count obeys "go perft", and returns its lines in Stockfish's form.
-func (j *job) count(ctx context.Context, d protocol.Dialect) (lines []string) {
-	if j.Perft > maxPerft {
-		return []string{d.Message(fmt.Sprintf("perft %d is deeper than %d", j.Perft, maxPerft))}
-	}
-	if j.position.err != nil {
-		return nil
-	}
-	s := j.position.state
-	var total uint64
-	for _, m := range s.AppendMoves(nil) {
-		nodes := perftAfter(ctx, s, m, j.Perft-1)
-		lines, total = append(lines, fmt.Sprintf("%s: %d", s.MoveText(m), nodes)), total+nodes
-	}
-	if j.Perft > atOnce(s)+1 && ctx.Err() != nil {
-		return []string{d.Message("perft was stopped")}
-	}
-	slices.Sort(lines)
-	return append(lines, "", fmt.Sprintf("Nodes searched: %d", total))
+func (e *engine) Perft(p protocol.Position, depth int, answer func(map[string]uint64, error)) {
+	e.add(&job{perft: depth}, func(ctx context.Context) func() {
+		byMove, err := perftByMove(ctx, p, depth)
+		return func() { answer(byMove, err) }
+	})
 }
 
-// atOnce is the depth counted between looks at the context, in a millisecond or two.
-func atOnce(s game.State) int {
+func perftByMove(ctx context.Context, p protocol.Position, depth int) (map[string]uint64, error) {
+	if depth > maxPerft {
+		return nil, fmt.Errorf("perft %d is deeper than %d", depth, maxPerft)
+	}
+	if p.State == nil {
+		return nil, nil
+	}
+	byMove := map[string]uint64{}
+	for _, m := range p.State.AppendMoves(nil) {
+		byMove[p.State.MoveText(m)] += perftAfter(ctx, p.State, m, depth-1)
+	}
+	if depth > uncheckedDepth(p.State)+1 && ctx.Err() != nil {
+		return nil, errors.New("perft was stopped")
+	}
+	return byMove, nil
+}
+
+// uncheckedDepth is the depth counted without checking the context. It takes a millisecond or two.
+func uncheckedDepth(s game.State) int {
 	if _, chance := s.(game.ChanceState); chance {
 		return 1
 	}
@@ -43,7 +46,7 @@ func atOnce(s game.State) int {
 func perftAfter(ctx context.Context, s game.State, m game.Move, depth int) (nodes uint64) {
 	s.Play(m)
 	defer s.Undo()
-	if depth <= atOnce(s) {
+	if depth <= uncheckedDepth(s) {
 		return game.Perft(s, depth)
 	}
 	if s.Mover() != game.Chance {

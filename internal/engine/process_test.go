@@ -26,6 +26,6 @@ func TestTheEndOfInputFinishesWhatHasALimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	if lines := g.rest(); lines.count("bestmove") != 3 || lines.count(" nodes 3000 ") == 0 {
-		t.Errorf("got:\n%v", lines)
+		t.Errorf("want 3 moves, one after 3000 nodes, got:\n%v", lines)
 	}
 }

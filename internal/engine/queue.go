@@ -10,12 +10,13 @@ const maxQueued = 64
 
 // A queue runs jobs in order. A GUI waits for each answer, but a script does not.
 type queue struct {
-	out     *output
+	// ctx ends every job.
+	ctx     context.Context
 	pending []*job
 }
 
-// add runs work when the earlier jobs are over, and sends the lines that it returns.
-func (q *queue) add(ctx context.Context, j *job, work func(context.Context) []string) {
+// add runs work when the earlier jobs are over, and then the answer that it returns.
+func (q *queue) add(j *job, work func(context.Context) (answer func())) {
 	var previous *job
 	if !q.idle() {
 		previous = q.last()
@@ -24,9 +25,9 @@ func (q *queue) add(ctx context.Context, j *job, work func(context.Context) []st
 	if len(q.pending) >= maxQueued {
 		<-q.pending[0].done
 	}
-	var attended context.Context
+	var attended, ctx context.Context
 	attended, j.abandon = context.WithCancel(context.Background())
-	ctx, j.stop = context.WithCancel(ctx)
+	ctx, j.stop = context.WithCancel(q.ctx)
 	j.hit, j.done = make(chan struct{}), make(chan struct{})
 	q.pending = append(q.pending, j)
 	go func() {
@@ -39,7 +40,7 @@ func (q *queue) add(ctx context.Context, j *job, work func(context.Context) []st
 		defer unwatch()
 		answer := work(ctx)
 		j.answered.Store(true)
-		q.out.send(answer...)
+		answer()
 	}()
 }
 
@@ -55,27 +56,26 @@ func (q *queue) idle() bool {
 
 func (q *queue) last() *job { return q.pending[len(q.pending)-1] }
 
-func (q *queue) stop() {
+func (q *queue) Stop(grace time.Duration) bool {
+	busy := !q.idle()
 	for _, j := range q.pending {
-		j.stop()
+		if grace > 0 {
+			time.AfterFunc(grace, j.stop)
+		} else {
+			j.stop()
+		}
 	}
+	return busy
 }
 
-func (q *queue) stopAfter(grace time.Duration) {
-	for _, j := range q.pending {
-		time.AfterFunc(grace, j.stop)
-	}
-}
-
-func (q *queue) ponderHit(drawOffered bool) {
+func (q *queue) PonderHit(drawOffered bool) {
 	if !q.idle() && q.last().pondering() {
 		q.last().drawOnHit = drawOffered
 		close(q.last().hit)
 	}
 }
 
-// finish lets the jobs run to their limits, and ends those that have none.
-func (q *queue) finish() {
+func (q *queue) Wait() {
 	if !q.idle() {
 		q.last().abandon()
 		<-q.last().done

@@ -5,26 +5,27 @@ import (
 	"strings"
 
 	"chuhe/game"
+	"chuhe/internal/play/protocol"
 )
 
-// movesTo returns the moves that lead from p to next, if next continues the same game.
-func (p position) movesTo(next position) ([]game.Move, bool) {
-	if p.state == nil {
+// movesBetween returns the moves that lead from p to next, if next continues the same game.
+func movesBetween(p, next protocol.Position) ([]game.Move, bool) {
+	if p.State == nil {
 		return nil, false
 	}
-	if _, private := p.state.(game.PrivateState); private && p.state.Mover() != next.state.Mover() {
+	if _, private := p.State.(game.PrivateState); private && p.State.Mover() != next.State.Mover() {
 		return nil, false
 	}
-	if n := len(p.moves); n <= len(next.moves) && slices.Equal(p.moves, next.moves[:n]) && p.start.FEN() == next.start.FEN() {
-		return next.moves[n:], true
+	if n := len(p.Moves); n <= len(next.Moves) && slices.Equal(p.Moves, next.Moves[:n]) && p.Start.FEN() == next.Start.FEN() {
+		return next.Moves[n:], true
 	}
 	// UCCI GUIs start anew from each capture, before which no history matters.
-	if _, chance := p.state.(game.ChanceState); chance || !followsCapture(next.start) {
+	if _, chance := p.State.(game.ChanceState); chance || !followsCapture(next.Start) {
 		return nil, false
 	}
 	const ourMoveAndTheReply = 2
-	path, ok := pathToCapture(p.state, next.start.Key(), ourMoveAndTheReply)
-	return append(path, next.moves...), ok
+	path, ok := pathToCapture(p.State, next.Start.Key(), ourMoveAndTheReply)
+	return append(path, next.Moves...), ok
 }
 
 // pathToCapture looks for a few plies from s that end in a capture and the position with key.

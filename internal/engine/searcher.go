@@ -1,70 +1,86 @@
 package engine
 
 import (
+	"context"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
 	"time"
 
 	"chuhe/game"
-	"chuhe/mcts"
-	"chuhe/nn"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 )
 
 // A searcher owns what lasts from one search to the next.
 type searcher struct {
-	// settings are those that the tree and the evaluators were made for.
-	settings   settings
-	tree       *mcts.Tree
-	evaluators []mcts.Evaluator
-	// root is where the tree stands. It is zero if the tree is of no use.
-	root      position
+	*search.Searcher
+	// settings are those that the Searcher was made for.
+	settings settings
+	// root is where the Searcher stands. It is zero if what that has learned is of no use.
+	root      protocol.Position
 	random    *rand.Rand
 	collected time.Time
 }
 
-// equip makes the tree and the evaluators fit the settings.
-func (s *searcher) equip(wanted settings) error {
-	old := s.settings
-	if wanted.network != old.network || wanted.threads != old.threads {
-		evaluators := make([]mcts.Evaluator, wanted.threads)
-		for i := range evaluators {
-			var err error
-			if evaluators[i], err = nn.NewEvaluator(wanted.network, wanted.game); err != nil {
-				return err
-			}
+// choose searches, and returns the play expected, which is empty if there is no move.
+func (s *searcher) choose(ctx context.Context, j *job, l protocol.Listener) (moves []string, wouldDraw bool) {
+	if len(j.Only) == 0 {
+		if j.Position.Err == nil && len(j.Position.State.AppendMoves(nil)) == 0 {
+			l.Mated()
 		}
-		s.evaluators = evaluators
-		// With every processor searching, "stop" would wait 10 ms or more to be read.
-		if runtime.GOMAXPROCS(0) <= wanted.threads {
-			runtime.GOMAXPROCS(wanted.threads + 1)
-		}
+		return nil, false
 	}
-	if wanted.hashMB != old.hashMB {
-		if s.tree != nil {
-			// The old tree goes first, or the two together would pass the cap.
-			s.tree = nil
+	if err := s.equip(j.settings); err != nil {
+		l.Failed(err)
+		return nil, false
+	}
+	s.moveTo(j.Position)
+	request := j.request(s.random)
+	request.Report = func(p search.Progress) {
+		s.collectGarbage()
+		l.Progress(j.describe(p))
+	}
+	found := s.Search(ctx, request)
+	request.Report(found)
+	return moveTexts(j.Position.State, found.Lines[0].Moves), found.Best.WouldDraw()
+}
+
+// equip makes the Searcher fit the settings.
+func (s *searcher) equip(wanted settings) (err error) {
+	old := s.settings
+	if wanted.network != old.network || wanted.threads != old.threads || wanted.hashMB != old.hashMB || wanted.search != old.search {
+		if s.Searcher != nil {
+			// The old one goes first, or the two together would pass the cap.
+			s.Searcher, s.settings = nil, settings{}
 			debug.FreeOSMemory()
 		}
-		s.tree, s.collected = mcts.New(mcts.PlayParams(), wanted.hashMB<<20), time.Now()
+		if s.Searcher, err = search.New(wanted.searchConfig()); err != nil {
+			return err
+		}
+		s.root, s.collected = protocol.Position{}, time.Now()
+		// With every processor searching, "stop" would wait 10 ms or more to be read.
+		runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), wanted.threads+1))
 	}
-	if wanted.hashMB != old.hashMB || wanted.network != old.network || wanted.game != old.game || wanted.clearings != old.clearings {
-		s.root = position{}
+	if wanted.game != old.game || wanted.clearings != old.clearings {
+		s.root = protocol.Position{}
 	}
 	s.settings = wanted
 	return nil
 }
 
-// moveTo sets the tree at p, keeping what it knows if p continues its game.
-// The tree holds only what the mover may know, whatever the GUI has told.
-func (s *searcher) moveTo(p position) {
-	if moves, ok := s.root.movesTo(p); ok {
+// moveTo sets the Searcher at p, keeping what it knows if p continues its game.
+// It holds only what the mover may know, whatever the GUI has told.
+func (s *searcher) moveTo(p protocol.Position) {
+	if moves, ok := movesBetween(s.root, p); ok {
 		for _, m := range moves {
-			s.tree.Advance(game.Seen(s.root.state, m, p.state.Mover()))
-			s.root.state.Play(m)
+			s.Advance(game.Seen(s.root.State, m, p.State.Mover()))
+			s.root.State.Play(m)
 		}
+	} else if s.root.State != nil {
+		s.Jump(game.View(p.State, p.State.Mover()))
 	} else {
-		s.tree.Reset(game.View(p.state, p.state.Mover()))
+		s.Reset(game.View(p.State, p.State.Mover()))
 	}
 	s.root = p
 }

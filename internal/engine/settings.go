@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -8,7 +9,9 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/internal/protocol"
+	"chuhe/internal/machine"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 	"chuhe/nn"
 )
 
@@ -16,10 +19,11 @@ import (
 type settings struct {
 	game    game.Game
 	network *nn.Network
+	search  search.Settings
 
 	threads, hashMB, multiPV, overheadMS, skill int
-	showWDL, ponder, milliseconds, batch        bool
-	// clearings counts the requests to forget the tree.
+	showWDL, ponder                             bool
+	// clearings counts the requests to forget what was searched.
 	clearings int
 }
 
@@ -27,59 +31,75 @@ const (
 	defaultHashMB = 256
 	// largestHashMB is about the most that a tree can address.
 	largestHashMB = 16 << 10
-	// assumedMemory stands in where the system is not asked.
-	assumedMemory = 8 << 30
 	maxThreads    = 256
 	// maxMultiPV is more than the legal moves of any position.
 	maxMultiPV = 128
 )
 
-// maxHashMB leaves half the memory to others. Asking the system for more than it has is fatal.
-func maxHashMB() int { return int(max(1, min(memoryBytes()/2>>20, largestHashMB))) }
+// maxHashMB leaves half the memory to others.
+func maxHashMB() int { return int(max(1, min(machine.Memory()/2>>20, largestHashMB))) }
 
 func (e *engine) setDefaults() error {
 	s := &e.settings
+	s.search = search.Defaults()
 	if err := e.loadNetwork(e.config.Network); err != nil {
 		return err
 	}
-	e.setPosition("startpos")
-	e.mgtp.reset("startpos moves")
 	rules := s.game.Rules()
-	e.options = []option{
-		spin("Threads", "threads", 1, 1, maxThreads, into(&s.threads)),
-		spin("Hash", "hashsize", min(defaultHashMB, maxHashMB()), 1, maxHashMB(), into(&s.hashMB)),
-		{"Clear Hash", "newgame", protocol.Offer{Type: protocol.Button}, func(string) error {
-			s.clearings++
+	e.options = []protocol.Option{
+		protocol.SpinOption("Threads", "threads", 1, 1, maxThreads, into(&s.threads)),
+		protocol.SpinOption("Hash", "hashsize", min(defaultHashMB, maxHashMB()), 1, maxHashMB(), into(&s.hashMB)),
+		{Name: "Clear Hash", UCCIName: "newgame", Type: protocol.Button, Set: func(string) error {
+			e.NewGame()
 			return nil
 		}},
-		check("Ponder", "ponder", &s.ponder),
-		spin("MultiPV", "multipv", 1, 1, maxMultiPV, into(&s.multiPV)),
-		spin("Move Overhead", "overhead", 30, 0, 5000, into(&s.overheadMS)),
-		spin("Skill Level", "skill", fullSkill, 0, fullSkill, into(&s.skill)),
-		check("UCI_ShowWDL", "", &s.showWDL),
-		{"EvalFile", "evalfile", protocol.Offer{Type: protocol.String, Default: e.config.Network}, e.loadNetwork},
-		{"Rules", "rules", protocol.Offer{Type: protocol.Combo, Default: rules.Repetition, Choices: []string{game.Asian, game.CheckOnly}},
-			func(value string) error {
-				return e.changeRules(func(r *game.Rules) { r.Repetition = strings.ToLower(value) })
+		{Name: "Search", UCCIName: "search", Type: protocol.Combo, Default: search.Auto, Choices: []string{search.Auto, search.MCTS, search.AlphaBeta}, Set: e.chooseSearch},
+		protocol.CheckOption("Ponder", "ponder", &s.ponder),
+		protocol.SpinOption("MultiPV", "multipv", 1, 1, maxMultiPV, into(&s.multiPV)),
+		protocol.SpinOption("Move Overhead", "overhead", 30, 0, 5000, into(&s.overheadMS)),
+		protocol.SpinOption("Skill Level", "skill", search.FullSkill, 0, search.FullSkill, into(&s.skill)),
+		protocol.CheckOption("UCI_ShowWDL", "", &s.showWDL),
+		{Name: "EvalFile", UCCIName: "evalfile", Type: protocol.String, Default: e.config.Network, Set: e.loadNetwork},
+		{Name: "Rules", UCCIName: "rules", Type: protocol.Combo, Default: rules.Repetition, Choices: []string{game.Asian, game.CheckOnly},
+			Set: func(value string) error {
+				return e.ChangeRules(func(r *game.Rules) { r.Repetition = strings.ToLower(value) })
 			}},
-		spin("No Capture Limit", "nocapturelimit", rules.NoCaptureLimit, 1, game.MaxNoCaptureLimit, func(plies int) error {
-			return e.changeRules(func(r *game.Rules) { r.NoCaptureLimit = plies })
+		protocol.SpinOption("No Capture Limit", "nocapturelimit", rules.NoCaptureLimit, 1, game.MaxNoCaptureLimit, func(plies int) error {
+			return e.ChangeRules(func(r *game.Rules) { r.NoCaptureLimit = plies })
 		}),
-		check("", "usemillisec", &s.milliseconds),
-		check("", "batch", &s.batch),
 	}
 	if rules.Repetition == "" {
-		e.options = slices.DeleteFunc(e.options, func(o option) bool { return o.uci == "Rules" })
+		e.options = slices.DeleteFunc(e.options, func(o protocol.Option) bool { return o.Name == "Rules" })
 	}
 	for _, o := range e.options {
-		if o.uci == "EvalFile" {
+		if o.Name == "EvalFile" {
 			continue
 		}
-		if err := o.set(o.Default); err != nil {
+		if err := o.Set(o.Default); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (e *engine) chooseSearch(name string) error {
+	chosen := search.Defaults()
+	if err := cmp.Or(chosen.Set("search", name), chosen.Check(e.settings.game)); err != nil {
+		return err
+	}
+	e.settings.search = chosen
+	return nil
+}
+
+func (s *settings) searchConfig() search.Config {
+	return search.Config{Settings: s.search, Game: s.game, Network: s.network, Threads: s.threads, Bytes: s.hashMB << 20}
+}
+
+func into(field *int) func(int) error {
+	return func(n int) error {
+		*field = n
+		return nil
+	}
 }
 
 // loadNetwork keeps the network in use if the named one will not do. The first decides the game.
@@ -107,7 +127,7 @@ func (e *engine) loadNetwork(name string) error {
 	return nil
 }
 
-func (e *engine) changeRules(change func(*game.Rules)) error {
+func (e *engine) ChangeRules(change func(*game.Rules)) error {
 	rules := e.settings.game.Rules()
 	change(&rules)
 	g, err := all.Find(e.settings.game.Name(), rules)
@@ -115,9 +135,5 @@ func (e *engine) changeRules(change func(*game.Rules)) error {
 		return err
 	}
 	e.settings.game = g
-	if old := e.position; old.err == nil {
-		e.position = readPosition(g, old.text)
-		e.position.banned = old.banned
-	}
 	return nil
 }

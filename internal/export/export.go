@@ -7,39 +7,41 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 
 	"chuhe/data"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
-	"chuhe/internal/rundir"
+	"chuhe/internal/store/rundir"
 	"chuhe/nn"
 )
 
-// A Run is the games and champion of a xiangqi run, as they stood when it was opened.
+// A Run is the games and champion of a run, as they stood when it was opened.
 type Run struct {
 	*rundir.Dir
-	Rules   game.Game
-	Network *nn.Network
-	archive *rundir.Archive
+	GameType game.Game
+	Network  *nn.Network
+	archive  *rundir.Archive
 	// Positions counts those that are still stored.
 	Positions int64
 	warn      func(error)
 }
 
-// OpenRun reads a run folder, which may be live. warn is told of games that cannot be read.
-func OpenRun(path string, warn func(error)) (*Run, error) {
+// OpenRun reads a run folder, which may be live, or one with a generation to use. warn is told of games that cannot be read.
+func OpenRun(name string, warn func(error)) (*Run, error) {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, and this format needs a run folder for its positions", name)
+	}
+	path, _ := rundir.SplitName(name)
 	dir, err := rundir.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	if dir.Config.Game != xiangqi.Name {
-		return nil, fmt.Errorf("%s is a run of %s, and this format holds only %s", path, dir.Config.Game, xiangqi.Name)
-	}
 	r := &Run{Dir: dir, warn: warn}
-	if r.Rules, err = dir.Config.NewGame(); err != nil {
+	if r.GameType, err = dir.Config.NewGame(); err != nil {
 		return nil, err
 	}
-	if r.Network, err = dir.Champion(); err != nil {
+	if r.Network, err = rundir.LoadNetwork(name); err != nil {
 		return nil, err
 	}
 	if r.archive, err = dir.Archive(); err != nil {
@@ -57,10 +59,21 @@ func OpenRun(path string, warn func(error)) (*Run, error) {
 	return r, nil
 }
 
+// CheckXiangqi refuses a run of another game.
+func (r *Run) CheckXiangqi() error {
+	if r.Config.Game != xiangqi.Name {
+		return fmt.Errorf("%s is a run of %s, and this format holds only %s", r.Path, r.Config.Game, xiangqi.Name)
+	}
+	return nil
+}
+
+// Warn reports a game that cannot be used.
+func (r *Run) Warn(err error) { r.warn(err) }
+
 // Visit passes on, oldest first, the games that hold the newest positions, with the
-// share of them done. If visit fails, the game is reported and the walk goes on
+// fraction of them done. If visit fails, the game is reported and the walk goes on
 // until ctx ends.
-func (r *Run) Visit(ctx context.Context, newest int64, visit func(g *data.Game, share float64) error) {
+func (r *Run) Visit(ctx context.Context, newest int64, visit func(g *data.Game, fraction float64) error) {
 	newest = min(newest, r.Positions)
 	first := r.archive.Totals.Positions - newest
 	for stored, err := range r.archive.After(first) {
@@ -75,8 +88,8 @@ func (r *Run) Visit(ctx context.Context, newest int64, visit func(g *data.Game, 
 	}
 }
 
-// Progress hears how an export stands, and what share of it is done.
-type Progress func(text string, share float64)
+// Progress is told the state of an export, and what fraction of it is done.
+type Progress func(text string, fraction float64)
 
 // Quiet reports whether the mover is out of check and its best move takes nothing.
 // An alpha-beta search plays the other positions out, so it needs no value for them.

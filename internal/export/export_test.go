@@ -20,7 +20,7 @@ func TestQuiet(t *testing.T) {
 			t.Fatal(err)
 		}
 		if m, err := p.ParseMove(c.move); err != nil || Quiet(p, m) != c.want {
-			t.Errorf("%+v: got the opposite, or %v", c, err)
+			t.Errorf("%s in %s: want Quiet to be %v and no error, got the opposite or %v", c.move, c.fen, c.want, err)
 		}
 	}
 }

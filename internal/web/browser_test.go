@@ -18,10 +18,12 @@ func TestBrowser(t *testing.T) {
 		test func(tab)
 	}{
 		{"replies", getsReplies}, {"keyboard", finishesAGameByKeyboard}, {"analysis", drawsArrows},
-		{"training", func(b tab) { seesAChartGrow(b, run) }}, {"record", opensARecord}, {"phone", fitsAPhoneInChinese},
+		{"training", func(b tab) { seesAChartGrow(b, run) }}, {"runs", func(b tab) { tellsRunsApart(b, run) }},
+		{"record", opensARecord}, {"flaws", keepsFlawsInView}, {"review", reviewsAGame}, {"two people", endsAGameOfTwoPeople},
+		{"restart", outlivesTheServer}, {"reload", survivesAReload}, {"refusals", explainsRefusals}, {"touch", scrollsWithoutFlipping}, {"phone", fitsEveryScreen},
 	} {
 		t.Run(step.name, func(t *testing.T) {
-			b := tab{t, first.ctx}
+			b := tab{t, first.ctx, first.relay}
 			if step.test(b); !evaluate[bool](b, `$("#error").hidden`) {
 				t.Errorf("the page shows an error: %s", evaluate[string](b, `$("#error").textContent`))
 			}
@@ -42,7 +44,8 @@ func getsReplies(b tab) {
 	b.await(`$$("#board .covered").length === 30`)
 	b.drag("a3", "a4")
 	b.awaitPlies(2)
-	b.awaitText("#moves button", "a3-a4")
+	b.await(`/^a3-a4 [仕相俥傌炮兵]$/.test($("#moves button").textContent) && $("#rules svg")`)
+	b.awaitText("#far", "Built-in network · level 3Black")
 
 	for _, game := range []string{"banqi", "banqi-simple"} {
 		b.begin(game, "builtin", "")
@@ -99,16 +102,4 @@ func opensARecord(b tab) {
 	b.set("paste", mateInOne)
 	b.click("#paste-open")
 	b.await(`$$("[data-piece]").length === 4`)
-}
-
-func fitsAPhoneInChinese(b tab) {
-	b.do(chromedp.EmulateViewport(360, 740))
-	b.click("#language")
-	b.awaitText("#status", "轮到红方")
-	for _, name := range []string{"play", "games", "training"} {
-		b.click(`[href="#` + name + `"]`)
-		b.await(`$("nav [aria-current=true]").hash === "#` + name + `" && document.documentElement.scrollWidth <= 360`)
-	}
-	b.await(`[...document.fonts].every(font => font.status === "loaded")`)
-	b.await(`performance.getEntriesByType("resource").every(entry => entry.name.startsWith(location.origin)) && location.search === ""`)
 }

@@ -2,9 +2,15 @@ package web
 
 import (
 	"context"
+	"flag"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +25,7 @@ const patience = 2 * time.Minute
 type tab struct {
 	*testing.T
 	ctx context.Context
+	*relay
 }
 
 func findChromium(t *testing.T) string {
@@ -34,9 +41,36 @@ func findChromium(t *testing.T) string {
 	return ""
 }
 
+// A relay serves whichever site it has now, and can lose answers as a bad network does.
+type relay struct {
+	site atomic.Pointer[site]
+	// losing, if set, ends the paths whose answers are lost.
+	losing atomic.Pointer[string]
+}
+
+// restart stands for a new process on the same port.
+func (r *relay) restart(dir string) {
+	s := newSite(dir)
+	s.reviewNodes = 2000
+	r.site.Store(s)
+}
+
+func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	routes := r.site.Load().routes()
+	if end := r.losing.Load(); end != nil && strings.HasSuffix(request.URL.Path, *end) {
+		routes.ServeHTTP(httptest.NewRecorder(), request)
+		// Headers come first, or the browser would send the request again by itself.
+		w.Header().Set("Content-Length", "100")
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	}
+	routes.ServeHTTP(w, request)
+}
+
 func openTab(t *testing.T, chromium, dir string) tab {
-	server, err := Listen(Options{Addr: "127.0.0.1:0", Dir: dir, Token: "a token"})
-	check(t, err)
+	r := new(relay)
+	r.restart(dir)
+	server := httptest.NewServer(newGuard("127.0.0.1", false, "a token").wrap(r))
 	t.Cleanup(server.Close)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox, chromedp.DisableGPU,
 		chromedp.WindowSize(1280, 960), chromedp.WSURLReadTimeout(patience), chromedp.StartTimeout(patience), chromedp.Flag("accept-lang", "en"))
@@ -44,8 +78,8 @@ func openTab(t *testing.T, chromium, dir string) tab {
 	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
-	b := tab{t, ctx}
-	b.do(chromedp.Navigate(server.URL + "?token=a+token"))
+	b := tab{t, ctx, r}
+	b.do(chromedp.Navigate(server.URL + "/?token=a+token"))
 	b.await(`$$("[data-piece]").length === 32`)
 	return b
 }
@@ -96,12 +130,12 @@ func (b tab) set(id, value string) {
 // begin starts a game, and waits until it has replaced the last.
 func (b tab) begin(game, network, fen string) {
 	b.Helper()
-	old := evaluate[string](b, `$("#save").href`)
+	old := evaluate[string](b, `$("#desk").dataset.table`)
 	b.set("setup-game", game)
 	b.set("setup-network", network)
 	b.set("setup-fen", fen)
 	b.click("#start")
-	b.await(fmt.Sprintf(`$("#save").href !== %q`, old))
+	b.await(fmt.Sprintf(`($("dialog[open] [value=yes]")?.click(), $("#desk").dataset.table !== %q)`, old))
 }
 
 // at returns where a square of an unflipped board is on the screen.
@@ -132,3 +166,63 @@ func (b tab) drag(from, to string) {
 	event(input.DispatchMouseEventTypeMouseMoved, to)
 	event(input.DispatchMouseEventTypeMouseReleased, to)
 }
+
+func (b tab) typeMoves(moves ...string) {
+	b.Helper()
+	for _, move := range moves {
+		b.set("typed-move", move)
+		b.await(`($("#typed").requestSubmit(), true)`)
+		b.await(`$("#typed-move").value === ""`)
+	}
+}
+
+// paste opens a text in the tab of games.
+func (b tab) paste(text string) {
+	b.Helper()
+	b.click(`[href="#games"]`)
+	b.await(`$("nav [aria-current=true]").hash === "#games" && $("#resign").hidden`)
+	old := evaluate[string](b, `$("#desk").dataset.table`)
+	b.set("paste", text)
+	b.click("#paste-open")
+	b.await(fmt.Sprintf(`$("#desk").dataset.table !== %q || !$("#error").hidden`, old))
+}
+
+func (b tab) reload() {
+	b.Helper()
+	b.await(`(document.body.dataset.old = "yes")`)
+	b.do(chromedp.Reload())
+	b.await(`!document.body.dataset.old && $("[data-piece]")`)
+}
+
+func (b tab) dismissError(text string) {
+	b.Helper()
+	b.await(`!$("#error").hidden`)
+	b.awaitText("#error", text)
+	b.click("#error")
+}
+
+// saved returns the file that the Save button makes.
+func (b tab) saved() string {
+	b.Helper()
+	b.await(`(() => {
+		window.saved = "";
+		URL.createObjectURL = (blob) => { blob.text().then((text) => { window.saved = text; }); return "#"; };
+		HTMLAnchorElement.prototype.click = function () { if (!this.download) HTMLElement.prototype.click.call(this); };
+		$("#save").click();
+		return true;
+	})()`)
+	b.await(`window.saved`)
+	return evaluate[string](b, `window.saved`)
+}
+
+// snap saves a screenshot, if the flag names a folder for them.
+func (b tab) snap(name string) {
+	b.Helper()
+	if *screenshots != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		check(b, err)
+		check(b, os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o666))
+	}
+}
+
+var screenshots = flag.String("screenshots", "", "a folder for pictures of the page at each size")

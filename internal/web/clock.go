@@ -35,9 +35,19 @@ func (c *clock) resume(mover game.Seat, now time.Time) {
 	}
 }
 
-func (c *clock) press(mover, next game.Seat, now time.Time) {
+// press returns what each seat had left before the increment.
+func (c *clock) press(mover, next game.Seat, now time.Time) (left [2]time.Duration) {
 	if c != nil {
 		c.resume(next, now)
+		left = c.banked
 		c.banked[mover] += c.increment
+	}
+	return left
+}
+
+// rewind sets the clocks to what press returned. They wait again if no move stands.
+func (c *clock) rewind(left [2]time.Duration, mover game.Seat, begun bool, now time.Time) {
+	if c != nil {
+		c.banked, c.running, c.mover, c.since = left, begun, mover, now
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"chuhe/configs"
-	"chuhe/internal/pipeline"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/learn/trend"
+	"chuhe/internal/store/rundir"
 )
 
 const mateInOne = "4k4/R8/8R/9/9/9/9/9/9/3K5 w"
@@ -41,7 +42,7 @@ func fetch[T any](v visitor, request, body string) (answer T) {
 	v.Helper()
 	w := v.call(request, body)
 	if w.Code != http.StatusOK {
-		v.Fatalf("%s %s: %d %s", request, body, w.Code, w.Body)
+		v.Fatalf("%s %s: %d %s, want 200", request, body, w.Code, w.Body)
 	}
 	check(v, json.Unmarshal(w.Body.Bytes(), &answer))
 	return answer
@@ -64,7 +65,7 @@ func (v visitor) open(u setup) view {
 	return fetch[view](v, "POST /api/tables", encode(u))
 }
 
-func (v visitor) act(at view, action string, o order) view {
+func (v visitor) act(at view, action string, o tableRequest) view {
 	v.Helper()
 	return fetch[view](v, "POST /api/tables/"+at.ID+"/"+action, encode(o))
 }
@@ -72,7 +73,7 @@ func (v visitor) act(at view, action string, o order) view {
 func (v visitor) play(at view, moves ...string) view {
 	v.Helper()
 	for _, m := range moves {
-		at = v.act(at, "move", order{Move: m, Ply: len(at.Frames) - 1})
+		at = v.act(at, "move", tableRequest{Move: m, Ply: len(at.Frames) - 1})
 	}
 	return at
 }
@@ -85,13 +86,13 @@ type trainer struct {
 	*rundir.Owner
 }
 
-func newTrainer(t *testing.T) trainer {
+func newTrainer(t *testing.T, changes ...string) trainer {
 	config, err := configs.Load("smoke")
 	check(t, err)
-	for _, setting := range []string{"seed=1", "gate.generation_base=500", "gate.min_pairs=2", "gate.max_pairs=2"} {
+	for _, setting := range append([]string{"seed=1", "gate.generation_base=500", "gate.min_pairs=2", "gate.max_pairs=2"}, changes...) {
 		check(t, config.Set(setting))
 	}
-	dir, _, err := rundir.OpenOrCreate(t.TempDir(), func() (rundir.Seedling, error) { return rundir.Seedling{Config: config}, nil })
+	dir, _, err := rundir.OpenOrCreate(t.TempDir(), func() (rundir.Initial, error) { return rundir.Initial{Config: config}, nil })
 	check(t, err)
 	owner, err := rundir.Own(dir.Path)
 	check(t, err)
@@ -100,9 +101,10 @@ func newTrainer(t *testing.T) trainer {
 }
 
 func (r trainer) train(generations int) {
-	check(r.t, pipeline.Run(r.t.Context(), r.Owner, pipeline.Budget{Generations: generations}, pipeline.Options{Threads: 1, Observer: r}))
+	check(r.t, pipeline.Run(r.t.Context(), r.Owner, pipeline.Budget{Generations: generations}, pipeline.Options{Threads: 1, Observer: r}, nil))
 }
 
 func (trainer) Progress(pipeline.Status) {}
+func (trainer) Measured(trend.Report)    {}
 func (trainer) Judged(rundir.Metric)     {}
 func (r trainer) Warn(err error)         { r.t.Log(err) }

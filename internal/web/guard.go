@@ -30,8 +30,8 @@ func newGuard(host string, exposed bool, token string) guard {
 	return g
 }
 
-// knows reports whether a Host header means this server. A foreign name may have
-// been pointed here by its owner, which an address cannot. Any port will do, for tunnels.
+// knows reports whether a Host header means this server. It refuses unknown
+// names, against DNS rebinding; an IP address cannot be rebound. Any port will do, for tunnels.
 func (g guard) knows(host string) bool {
 	name := strings.ToLower((&url.URL{Host: host}).Hostname())
 	if address, err := netip.ParseAddr(name); err == nil {

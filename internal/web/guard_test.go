@@ -48,15 +48,15 @@ func TestOtherAddressesNeedAToken(t *testing.T) {
 	g, link := guardFor(&net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 8080}, "192.0.2.1", "")
 	for _, path := range []string{"", "main.js", "api/run", "?token=", "?token=wrong"} {
 		if got := knock(g, base+path, "Cookie", "chuhe8080=wrong").Code; got != http.StatusUnauthorized {
-			t.Errorf("/%s without the token: %d", path, got)
+			t.Errorf("/%s without the token: %d, want 401", path, got)
 		}
 	}
 	cookie, _, _ := strings.Cut(knock(g, link).Header().Get("Set-Cookie"), ";")
 	if got := knock(g, base+"api/run", "Cookie", cookie).Code; got != http.StatusOK {
-		t.Errorf("with the cookie %q of %s: %d", cookie, link, got)
+		t.Errorf("with the cookie %q of %s: %d, want 200", cookie, link, got)
 	}
 	if got := knock(g, "http://other.test:8080/", "Cookie", cookie).Code; got != http.StatusForbidden {
-		t.Errorf("a foreign Host with the cookie: %d", got)
+		t.Errorf("a foreign Host with the cookie: %d, want 403", got)
 	}
 	if _, link := guardFor(&net.TCPAddr{IP: net.IPv4zero, Port: 1}, "", "chosen"); strings.Contains(link, "chosen") {
 		t.Errorf("the link %s shows the user's token", link)

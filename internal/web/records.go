@@ -3,16 +3,37 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
-	"slices"
+	"strings"
 
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/all"
 )
 
-// openRecord opens one game of an uploaded file. A flawed game opens as far as it is legal.
+// A recordFile is an upload, which the tables of its games share.
+type recordFile struct {
+	name  string
+	body  []byte
+	games []listedGame
+}
+
+// A listedGame is enough of a game to choose it by.
+type listedGame struct {
+	Title  string `json:"title"`
+	Result string `json:"result"`
+	Flawed bool   `json:"flawed,omitempty"`
+}
+
+func listed(g record.Game, flaw error) listedGame {
+	seats := record.PlayerTags(g.Name())
+	title := strings.Trim(tagValue(g.Tags, seats[0])+" – "+tagValue(g.Tags, seats[1]), " –")
+	return listedGame{fmt.Sprintf("%.80s", cmp.Or(title, tagValue(g.Tags, "Title"), tagValue(g.Tags, "Event"))), g.Result.String(), flaw != nil}
+}
+
+// openRecord opens one game of an uploaded file: the one that is asked for, or else the first that can be shown.
 func (s *site) openRecord(w http.ResponseWriter, r *http.Request) (any, error) {
 	number, err := count("number", r.URL.Query().Get("number"))
 	if err != nil {
@@ -23,97 +44,112 @@ func (s *site) openRecord(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	defer release()
-	body, err := readBody(w, r, maxRecordBytes)
-	if err != nil {
+	file := &recordFile{name: cmp.Or(r.URL.Query().Get("name"), "the record")}
+	if file.body, err = readBody(w, r, maxRecordBytes); err != nil {
 		return nil, err
 	}
-	var chosen record.Game
-	var flaw error
-	games, number, name := 0, max(number, 1), cmp.Or(r.URL.Query().Get("name"), "the record")
-	for g, err := range record.Read(bytes.NewReader(body), name) {
-		if games++; games == number {
-			chosen, flaw = g, err
+	var failure error
+	for g, flaw := range record.Read(bytes.NewReader(file.body), file.name) {
+		if file.games = append(file.games, listed(g, flaw)); number == 0 {
+			_, err := studyOfFlawed(g, flaw)
+			if failure = cmp.Or(failure, err); err == nil {
+				number = len(file.games)
+			}
 		}
 		if err := r.Context().Err(); err != nil {
 			return nil, err
 		}
 	}
-	if number > games {
-		return nil, fmt.Errorf("%s has no game %d: it holds %d", name, number, games)
+	if number == 0 {
+		return nil, failure
 	}
-	if flaw != nil && len(chosen.Moves) == 0 && games == 1 {
-		return nil, flaw
-	}
-	t, err := studyOfRecord(chosen)
-	if err != nil {
-		return nil, cmp.Or(flaw, err)
-	}
-	v := s.admit(t)
-	if v.Games = games; flaw != nil {
-		v.Warning = flaw.Error()
-	}
-	return v, nil
+	return s.openFromFile(file, number)
 }
 
-func studyOfRecord(g record.Game) (*table, error) {
-	rules, err := all.Find(g.Name(), game.Rules{})
+// openSibling opens another game of the file that a table came from.
+func (s *site) openSibling(w http.ResponseWriter, r *http.Request) (any, error) {
+	t, _, err := s.readTableRequest(w, r)
 	if err != nil {
 		return nil, err
 	}
-	t, err := newStudy(rules, g.Start, g.Moves, g.Result)
+	number, err := count("the game's number", r.PathValue("number"))
+	if err != nil || t.file == nil {
+		return nil, cmp.Or(err, errors.New("this game is not from a file"))
+	}
+	release, err := s.claimSlot(r.Context())
 	if err != nil {
 		return nil, err
 	}
-	t.tags, t.preface = g.Tags, g.Comments[0]
-	for i := range t.plies {
-		t.plies[i].comment = g.Comments[i+1]
+	defer release()
+	return s.openFromFile(t.file, number)
+}
+
+func (s *site) listSiblings(w http.ResponseWriter, r *http.Request) (any, error) {
+	t, _, err := s.readTableRequest(w, r)
+	if err != nil || t.file == nil {
+		return []listedGame{}, err
+	}
+	return t.file.games, nil
+}
+
+func (s *site) openFromFile(file *recordFile, number int) (any, error) {
+	seen := 0
+	for g, flaw := range record.Read(bytes.NewReader(file.body), file.name) {
+		if seen++; seen == number {
+			t, err := studyOfFlawed(g, flaw)
+			if err != nil {
+				return nil, err
+			}
+			t.file, t.number = file, number
+			return s.admit(t), nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no game %d: it holds %d", file.name, number, seen)
+}
+
+// studyOfFlawed opens a game as far as it is legal, unless nothing of it is.
+func studyOfFlawed(g record.Game, flaw error) (*table, error) {
+	t, err := studyOfRecord(g)
+	switch {
+	case err != nil || flaw != nil && len(g.Moves) == 0:
+		return nil, cmp.Or(flaw, err)
+	case flaw != nil:
+		t.warning = flaw.Error()
+	default:
+		t.warning = strings.Join(g.Doubts, "; ")
 	}
 	return t, nil
 }
 
-// newStudy returns a table that holds legal moves, and the result that they are said to have had.
-func newStudy(rules game.Game, fen string, moves []game.Move, result game.Result) (*table, error) {
-	t, err := newTable(rules, fen)
+func studyOfRecord(r record.Game) (*table, error) {
+	g, err := all.Find(r.Name(), game.Rules{})
+	if err != nil {
+		return nil, err
+	}
+	return newStudy(g, r)
+}
+
+// newStudy returns a table that holds a record, whose moves must be legal.
+func newStudy(g game.Game, r record.Game) (*table, error) {
+	t, err := newTable(g, r.Start)
 	if err != nil {
 		return nil, err
 	}
 	s, first := t.start.Clone(), 0
-	for i, m := range moves {
-		if s.Play(m); s.Mover() != game.Chance {
-			t.plies, first = append(t.plies, ply{moves: moves[first : i+1]}), i+1
+	for i, m := range r.Moves {
+		s.Play(m)
+		if s.Mover() != game.Chance {
+			t.plies = append(t.plies, ply{moves: r.Moves[first : i+1], comment: r.Comments[len(t.plies)+1]})
+			first = i + 1
 		}
 	}
 	if len(t.plies) > maxPlies {
 		return nil, fmt.Errorf("the game has %d plies, and the page shows at most %d", len(t.plies), maxPlies)
 	}
-	if t.study, t.verdict = true, game.Judge(s); result != game.Ongoing && result != t.verdict.Result {
-		t.verdict = game.Verdict{Result: result}
+	t.setup = setup{Game: g.Name(), Study: true}
+	t.study, t.verdict, t.tags, t.preface = true, game.Judge(s), r.Tags, r.Comments[0]
+	if r.Result != game.Ongoing && r.Result != t.verdict.Result {
+		t.verdict = game.Verdict{Result: r.Result}
 	}
 	return t, nil
-}
-
-func (s *site) savePGN(w http.ResponseWriter, r *http.Request) (any, error) {
-	t, _, err := s.tableOrder(w, r)
-	if err != nil {
-		return nil, err
-	}
-	w.Header().Set("Content-Type", "application/x-chess-pgn; charset=utf-8")
-	w.Header().Set("Content-Disposition", `attachment; filename="`+t.rules.Name()+`.pgn"`)
-	return nil, record.WritePGN(w, t.record(), record.ICCS)
-}
-
-// record returns the game as the browser knows it.
-func (t *table) record() record.Game {
-	t.Lock()
-	defer t.Unlock()
-	g := record.Game{Tags: slices.Clone(t.tags), Start: t.start.FEN(), Result: t.verdict.Result, Comments: map[int]string{0: t.preface}}
-	g.SetGame(t.rules.Name())
-	_, g.Moves = t.shownAfter(len(t.plies))
-	for i, p := range t.plies {
-		g.Comments[i+1] = p.comment
-	}
-	if t.verdict.Reason != "" && !slices.ContainsFunc(g.Tags, func(tag record.Tag) bool { return tag.Name == "Termination" }) {
-		g.Tags = append(g.Tags, record.Tag{Name: "Termination", Value: t.verdict.Reason})
-	}
-	return g
 }

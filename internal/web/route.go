@@ -13,27 +13,27 @@ import (
 )
 
 const (
-	maxOrderBytes  = 4 << 10
-	maxRecordBytes = 4 << 20
-	maxJobs        = 4
-	// slotPatience covers the moment in which a search that was just abandoned winds down.
-	slotPatience = 500 * time.Millisecond
+	maxRequestBytes = 4 << 10
+	maxRecordBytes  = 4 << 20
+	maxJobs         = 4
+	// slotWait gives a search that was just abandoned time to free its slot.
+	slotWait = 500 * time.Millisecond
 	// transferTime is how long a client may take over a body or an answer.
 	transferTime = 2 * time.Minute
 )
 
 // A route returns what to send as JSON, or nil if it has answered by itself.
-// An error is the client's fault unless it is a [refusal] that says otherwise.
+// An error is the client's fault unless it is a [statusError] that says otherwise.
 type route func(w http.ResponseWriter, r *http.Request) (any, error)
 
-// A refusal is an error with its HTTP status.
-type refusal struct {
+// A statusError is an error with its HTTP status.
+type statusError struct {
 	error
 	status int
 }
 
 func refuse(status int, format string, args ...any) error {
-	return refusal{fmt.Errorf(format, args...), status}
+	return statusError{fmt.Errorf(format, args...), status}
 }
 
 func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -45,7 +45,7 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	answer, err := handle(w, r)
 	if err != nil {
-		refused := refusal{status: http.StatusBadRequest}
+		refused := statusError{status: http.StatusBadRequest}
 		errors.As(err, &refused)
 		http.Error(w, err.Error(), refused.status)
 	} else if answer != nil {
@@ -64,7 +64,11 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 
 // readJSON leaves value as it is if the body is empty.
 func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
-	body, err := readBody(w, r, maxOrderBytes)
+	return readJSONWithin(w, r, value, maxRequestBytes)
+}
+
+func readJSONWithin(w http.ResponseWriter, r *http.Request, value any, limit int64) error {
+	body, err := readBody(w, r, limit)
 	if err != nil || len(body) == 0 {
 		return err
 	}
@@ -74,6 +78,18 @@ func readJSON(w http.ResponseWriter, r *http.Request, value any) error {
 		return fmt.Errorf("the request's body: %w", err)
 	}
 	return nil
+}
+
+// streamTo returns what sends a line of JSON at once. It calls lost if the client has left.
+func streamTo(w http.ResponseWriter, lost func()) func(any) {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	control := http.NewResponseController(w)
+	return func(value any) {
+		_ = control.SetWriteDeadline(time.Now().Add(transferTime))
+		if json.NewEncoder(w).Encode(value) != nil || control.Flush() != nil {
+			lost()
+		}
+	}
 }
 
 // count reads a parameter that is a count, and 0 if it is missing.
@@ -92,7 +108,7 @@ func (s *site) claimSlot(ctx context.Context) (release func(), err error) {
 		return func() { <-s.slots }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-time.After(slotPatience):
+	case <-time.After(slotWait):
 		return nil, refuse(http.StatusTooManyRequests, "%d searches are running already: try again in a moment", maxJobs)
 	}
 }

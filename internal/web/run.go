@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/csv"
+	"fmt"
 	"io"
 	"math"
 	"net/http"
@@ -11,8 +12,9 @@ import (
 	"strconv"
 	"time"
 
-	"chuhe/internal/rating"
-	"chuhe/internal/rundir"
+	"chuhe/internal/learn/trend"
+	"chuhe/internal/match/rating"
+	"chuhe/internal/store/rundir"
 )
 
 // workerSilence is how long a worker stays listed after its last batch.
@@ -23,10 +25,17 @@ type runReport struct {
 	Game        string       `json:"game"`
 	State       rundir.State `json:"state"`
 	Generations []int        `json:"generations"`
+	// ID tells one run from another.
+	ID string `json:"id"`
+	// Running says that a process is training in the folder now.
+	Running   bool  `json:"running"`
+	Games     int64 `json:"games"`
+	Positions int64 `json:"positions"`
 	// Gates holds only the generations after the one that the client has.
 	Gates   []gateReport    `json:"gates"`
 	Ladder  []ladderRating  `json:"ladder"`
 	Workers []rundir.Worker `json:"workers"`
+	trend.Report
 }
 
 type gateReport struct {
@@ -38,6 +47,8 @@ type gateReport struct {
 type ladderRating struct {
 	Generation int     `json:"generation"`
 	Elo        float64 `json:"elo"`
+	EloError   float64 `json:"elo_error"`
+	Bound      string  `json:"bound,omitempty"`
 }
 
 func (s *site) openDir() (*rundir.Dir, error) {
@@ -46,12 +57,12 @@ func (s *site) openDir() (*rundir.Dir, error) {
 	}
 	dir, err := rundir.Open(s.dir)
 	if err != nil {
-		return nil, refusal{err, http.StatusInternalServerError}
+		return nil, statusError{err, http.StatusInternalServerError}
 	}
 	return dir, nil
 }
 
-// run is polled during training, so it reads the metrics only when there are new ones, and no games.
+// run is polled during training, so it reads the metrics only when there are new ones, and of the games only the headers.
 func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 	report := runReport{Generations: []int{}, Gates: []gateReport{}, Ladder: []ladderRating{}, Workers: []rundir.Worker{}}
 	after, err := count("after", r.URL.Query().Get("after"))
@@ -63,11 +74,17 @@ func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	report.Game, report.State = dir.Config.Game, dir.State
+	report.Running = dir.InUse()
+	report.ID = identify(dir)
+	if archive, err := dir.Archive(); err == nil {
+		report.Games, report.Positions = archive.Totals.Games, archive.Totals.Positions
+	}
+	report.Report = trend.Of(dir.Gains())
 	report.Generations = append(report.Generations, dir.Generations()...)
 	if dir.State.Generation > after {
 		metrics, err := dir.Metrics()
 		if err != nil {
-			return nil, refusal{err, http.StatusInternalServerError}
+			return nil, statusError{err, http.StatusInternalServerError}
 		}
 		for _, m := range metrics {
 			if m.Generation > after {
@@ -87,6 +104,15 @@ func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 	return report, nil
 }
 
+// identify also tells apart two runs of one seed in one place, by when their first networks were written.
+func identify(dir *rundir.Dir) string {
+	var begun time.Time
+	if info, err := os.Stat(dir.NetworkPath(0)); err == nil {
+		begun = info.ModTime()
+	}
+	return digest(fmt.Sprint(dir.Config.Seed, dir.Path, begun))
+}
+
 // gain adds one drawn game, which keeps a clean sweep finite.
 func gain(m rundir.Metric) float64 {
 	games := max(m.GateWins, 0) + max(m.GateDraws, 0) + max(m.GateLosses, 0)
@@ -99,16 +125,19 @@ func readLadder(r io.Reader) (ratings []ladderRating) {
 	if err != nil || len(rows) == 0 {
 		return nil
 	}
-	run, generation, elo := slices.Index(rows[0], "run"), slices.Index(rows[0], "generation"), slices.Index(rows[0], "elo")
-	if min(run, generation, elo) < 0 {
-		return nil
-	}
 	own := ""
 	for _, row := range rows[1:] {
-		g, badGeneration := strconv.Atoi(row[generation])
-		e, badElo := strconv.ParseFloat(row[elo], 64)
-		if badGeneration == nil && badElo == nil && math.Abs(e) < math.MaxFloat64 && (ratings == nil || row[run] == own) {
-			own, ratings = row[run], append(ratings, ladderRating{g, e})
+		cell := func(name string) string {
+			if i := slices.Index(rows[0], name); i >= 0 {
+				return row[i]
+			}
+			return ""
+		}
+		generation, badGeneration := strconv.Atoi(cell("generation"))
+		elo, badElo := strconv.ParseFloat(cell("elo"), 64)
+		margin, _ := strconv.ParseFloat(cell("elo_error"), 64)
+		if badGeneration == nil && badElo == nil && math.Abs(elo)+math.Abs(margin) < math.MaxFloat64 && (ratings == nil || cell("run") == own) {
+			own, ratings = cell("run"), append(ratings, ladderRating{generation, elo, margin, cell("bound")})
 		}
 	}
 	return ratings

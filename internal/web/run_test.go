@@ -34,23 +34,23 @@ func TestARunIsShownAndLeftAsItWas(t *testing.T) {
 	before, v := contents(t, run.Path), visit(t, run.Path)
 
 	if r := fetch[runReport](v, "GET /api/run?after=1", ""); r.Game != "xiangqi" || len(r.Gates) != 1 || r.Gates[0].Generation != 2 {
-		t.Errorf("the report is %+v", r)
+		t.Errorf("the report is %+v; want xiangqi, with the gate of generation 2 alone", r)
 	}
 	for _, source := range []string{"selfplay", "gate"} {
-		page := fetch[shelf](v, "GET /api/stored?source="+source, "")
+		page := fetch[gamePage](v, "GET /api/stored?source="+source, "")
 		newest := page.Games[0]
 		at := fetch[view](v, fmt.Sprintf("POST /api/stored/%s/%d", page.Shard, newest.Number), "")
 		if f := at.Frames[len(at.Frames)-2]; newest.Source != source || at.Result != newest.Result || f.Value == nil || !slices.Contains(f.Legal, f.Preferred[0].Squares) {
-			t.Errorf("%+v opened with the result %s and the frame %+v", newest, at.Result, f)
+			t.Errorf("%+v opened with the result %s and the frame %+v; want the listed result, a value and a legal preferred move", newest, at.Result, f)
 		}
-		older := fetch[shelf](v, fmt.Sprintf("GET /api/stored?source=%s&before=%d", source, newest.Number), "")
+		older := fetch[gamePage](v, fmt.Sprintf("GET /api/stored?source=%s&before=%d", source, newest.Number), "")
 		if older.Games[0] != page.Games[1] {
 			t.Errorf("before %+v comes %+v, want %+v", newest, older.Games[0], page.Games[1])
 		}
 		v.refused("POST /api/stored/"+page.Shard+"/99999", "", 404, "no game 99999")
 	}
 	for _, network := range []string{"champion", "gen-0"} {
-		if at := v.act(v.open(setup{Game: "xiangqi", Network: network, Level: 1, Seat: 1}), "reply", order{}); len(at.Frames) != 2 {
+		if at := v.act(v.open(setup{Game: "xiangqi", Network: network, Level: 1, Seat: 1}), "reply", tableRequest{}); len(at.Frames) != 2 {
 			t.Errorf("%s made no move", network)
 		}
 	}
@@ -64,11 +64,11 @@ func TestARunIsShownAndLeftAsItWas(t *testing.T) {
 	}
 }
 
-const ladderCSV = "name,run,generation,elo\nrandom,,,0.0\ngen 0,a,0,12.5\ngen 4,a,4,300.0\ngen 5,a,5,NaN\ngen 2,b,2,90.0\n"
+const ladderCSV = "name,run,generation,elo,elo_error,bound\nrandom,,,0.0,0,\ngen 0,a,0,12.5,30,\ngen 4,a,4,300.0,50,at_least\ngen 5,a,5,NaN,1,\ngen 2,b,2,90.0,1,\n"
 
 func TestLadderRatingsAreTheRunsOwn(t *testing.T) {
-	if got := readLadder(strings.NewReader(ladderCSV)); !slices.Equal(got, []ladderRating{{0, 12.5}, {4, 300}}) {
-		t.Errorf("got %v", got)
+	if got := readLadder(strings.NewReader(ladderCSV)); !slices.Equal(got, []ladderRating{{0, 12.5, 30, ""}, {4, 300, 50, "at_least"}}) {
+		t.Errorf("got %v, want 12.5 for generation 0 and 300 for generation 4", got)
 	}
 }
 

@@ -2,55 +2,51 @@ package web
 
 import (
 	"context"
-	"encoding/json"
 	"math/rand/v2"
 	"net/http"
 	"time"
 
 	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/play/alphabeta"
+	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/review"
+	"chuhe/internal/play/search"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
 
-// levels are the simulations a move at each strength.
+// levels are the simulations a move at each strength. In xiangqi the last gives way to alpha-beta, once the opening is drawn.
 var levels = [...]int{4, 12, 40, 150, 600, 4000, 30_000, 300_000}
 
 const (
 	// Up to looseLevel, and in a game's first plies, a move is drawn by its visits.
-	looseLevel   = 3
-	openingPlies = 2
+	looseLevel       = 3
+	openingPlies     = 2
+	looseTemperature = 0.5
 
-	maxTreeBytes  = 32 << 20
-	maxReplyTime  = 10 * time.Second
-	movesToBudget = 30
+	maxSearchBytes   = 32 << 20
+	maxReplyTime     = 10 * time.Second
+	fullStrengthTime = 2 * time.Second
+	replyOverhead    = 30 * time.Millisecond
 
 	analysisTime  = 30 * time.Second
 	analysisStep  = 250 * time.Millisecond
 	analysisLines = 3
-	linePlies     = 8
 )
 
-// A searcher is a tree that holds only what the mover may know.
-type searcher struct {
-	*mcts.Tree
-	evaluator *nn.Evaluator
-	root      game.State
-}
-
-func newSearcher(network *nn.Network, rules game.Game, s game.State, treeBytes int) (*searcher, error) {
-	evaluator, err := nn.NewEvaluator(network, rules)
-	if err != nil {
-		return nil, err
+// newSearcher returns a searcher at s that holds only what the mover may know.
+func newSearcher(network *nn.Network, g game.Game, s game.State, bytes int) (*search.Searcher, error) {
+	searcher, err := search.New(search.Config{Settings: search.Defaults(), Game: g, Network: network, Bytes: bytes})
+	if err == nil {
+		searcher.Reset(game.View(s, s.Mover()))
 	}
-	search := &searcher{mcts.New(mcts.PlayParams(), treeBytes), evaluator, game.View(s, s.Mover())}
-	search.Reset(search.root)
-	return search, nil
+	return searcher, err
 }
 
 // reply plays the network's move, unless the client leaves or the game changes first.
 func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
-	t, _, err := s.tableOrder(w, r)
+	t, _, err := s.readTableRequest(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -66,45 +62,40 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
 	if t.verdict.Over() || !t.networkPlays(state.Mover()) {
 		return t.view(s.now()), nil
 	}
-	limits := mcts.Limits{Simulations: levels[t.opponent.level-1], Time: maxReplyTime}
-	if t.clock != nil {
-		limits.Time = min(limits.Time, t.clock.left(state.Mover(), s.now())/movesToBudget+time.Millisecond)
+	request := search.Request{Limits: protocol.Limits{MoveTime: maxReplyTime}, Overhead: replyOverhead}
+	request.Handicap = search.Handicap{Simulations: levels[t.opponent.level-1], Random: rand.New(rand.NewPCG(rand.Uint64(), 0))}
+	if t.opponent.level <= looseLevel || len(t.plies) < openingPlies {
+		request.Handicap.Temperature = looseTemperature
+	} else if t.opponent.level == len(levels) && alphabeta.Plays(t.game) {
+		request.Handicap, request.MoveTime = search.Handicap{}, fullStrengthTime
 	}
-	loose := t.opponent.level <= looseLevel || len(t.plies) < openingPlies
-	chosen, err := t.think(r.Context(), state, limits, loose)
+	if t.clock != nil {
+		request.Own = protocol.Clock{Left: max(t.clock.left(state.Mover(), s.now()), 1), Increment: t.clock.increment}
+	}
+	chosen, err := t.think(r.Context(), state, request)
 	if err != nil {
 		return nil, err
 	}
 	if t.checkClock(s.now()); t.version == version {
-		thought := &data.Ply{Value: chosen.Value}
+		searched := &data.Ply{Value: chosen.Value}
 		if _, private := state.(game.PrivateState); private {
-			thought = nil // the value would hint at what the network has captured
+			searched = nil // the value would hint at what the network has captured
 		}
-		t.play(state, chosen.Moves[0], thought, s.now())
+		t.play(state, chosen.Moves[0], searched, s.now())
 	}
 	return t.view(s.now()), nil
 }
 
 // think searches for the opponent, and lets go of the table's lock meanwhile.
-func (t *table) think(ctx context.Context, s game.State, limits mcts.Limits, loose bool) (mcts.Line, error) {
+func (t *table) think(ctx context.Context, s game.State, r search.Request) (search.Line, error) {
 	t.Unlock()
 	defer t.Lock()
-	search, err := newSearcher(t.opponent.network, t.rules, s, min(2*limits.Simulations*mcts.BytesPerSimulation, maxTreeBytes))
+	const simulationBytes = 2 * mcts.BytesPerSimulation
+	searcher, err := newSearcher(t.opponent.network, t.game, s, min(r.Simulations(), maxSearchBytes/simulationBytes)*simulationBytes)
 	if err != nil {
-		return mcts.Line{}, err
+		return search.Line{}, err
 	}
-	chosen := search.Search(ctx, limits, search.evaluator).Line
-	if loose && chosen.Mate == 0 {
-		total := 0.0
-		for _, l := range search.Lines(game.MaxMoves) {
-			if weight := float64(l.Visits) * float64(l.Visits); l.Mate == 0 {
-				if total += weight; rand.Float64()*total < weight {
-					chosen = l
-				}
-			}
-		}
-	}
-	return chosen, ctx.Err()
+	return searcher.Search(ctx, r).Lines[0], ctx.Err()
 }
 
 // An analysis is a search so far.
@@ -124,7 +115,7 @@ type analysedLine struct {
 
 // analyse sends a line of JSON after each step of a search of what the browser knows.
 func (s *site) analyse(w http.ResponseWriter, r *http.Request) (any, error) {
-	t, o, err := s.tableOrder(w, r)
+	t, o, err := s.readTableRequest(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -137,24 +128,19 @@ func (s *site) analyse(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	defer release()
-	network, err := s.network(t.rules, o.Network)
+	network, err := s.network(t.game, o.Network)
 	if err != nil {
 		return nil, err
 	}
-	search, err := newSearcher(network, t.rules, state, maxTreeBytes)
+	searcher, err := newSearcher(network, t.game, state, maxSearchBytes)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), analysisTime)
 	defer cancel()
-	w.Header().Set("Content-Type", "application/x-ndjson")
-	for total, going := 0, true; going; {
-		// The first steps are short, so that stepping through a game feels immediate.
-		step := search.Search(ctx, mcts.Limits{Simulations: 1000 + 4*total, Time: analysisStep}, search.evaluator)
-		total += step.Simulations
-		going = json.NewEncoder(w).Encode(search.report(total)) == nil && http.NewResponseController(w).Flush() == nil &&
-			step.Simulations > 0 && ctx.Err() == nil
-	}
+	stream := streamTo(w, cancel)
+	send := func(p search.Progress) { stream(analysisOf(p, game.View(state, state.Mover()))) }
+	send(searcher.Search(ctx, search.Request{Lines: analysisLines, Report: send, Interval: analysisStep}))
 	return nil, nil
 }
 
@@ -164,27 +150,26 @@ func (t *table) analysable(plies int) (game.State, error) {
 	if err := t.checkPly(plies); err != nil {
 		return nil, err
 	}
-	s, _ := t.shownAfter(plies)
+	s, _ := t.shownOf(t.plies[:plies])
 	if game.Judge(s).Over() {
 		return nil, errOver
 	}
 	return s, nil
 }
 
-func (s *searcher) report(simulations int) analysis {
-	a := analysis{Simulations: simulations}
-	for _, l := range s.Lines(analysisLines) {
-		draw := min(l.Draw, 1-l.Value, 1+l.Value)
-		out := analysedLine{Win: (1 - draw + l.Value) / 2, Draw: draw, Loss: (1 - draw - l.Value) / 2, Mate: l.Mate}
-		state := s.root.Clone()
-		for _, m := range l.Moves[:min(len(l.Moves), linePlies)] {
-			if state.Mover() == game.Chance {
-				break
-			}
-			out.Moves = append(out.Moves, nameOf(state, m))
-			state.Play(m)
-		}
+func analysisOf(p search.Progress, root game.State) analysis {
+	a := analysis{Simulations: p.Nodes}
+	for _, l := range p.Lines {
+		out := analysedLine{Mate: l.Mate, Moves: namesOf(root, l.Moves)}
+		out.Win, out.Draw, out.Loss = l.Chances()
 		a.Lines = append(a.Lines, out)
 	}
 	return a
+}
+
+func namesOf(root game.State, moves []game.Move) (names []moveName) {
+	for s, m := range review.Shown(root, moves) {
+		names = append(names, nameOf(s, m))
+	}
+	return names
 }

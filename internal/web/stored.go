@@ -11,14 +11,15 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/store/gamefiles"
 )
 
 const pageGames = 30
 
 var sourceNames = map[data.Source]string{data.SelfPlay: "selfplay", data.Gate: "gate", data.Imported: "imported"}
 
-// A shelf is a page of one shard's games, newest first.
-type shelf struct {
+// A gamePage is a page of one shard's games, newest first.
+type gamePage struct {
 	Shards []string     `json:"shards"`
 	Shard  string       `json:"shard"`
 	Games  []storedGame `json:"games"`
@@ -31,6 +32,21 @@ type storedGame struct {
 	Generation int    `json:"generation"`
 	Result     string `json:"result"`
 	Positions  int    `json:"positions"`
+	Plies      int    `json:"plies"`
+	// Candidate is the candidate's seat in a gate game, or −1.
+	Candidate int `json:"candidate"`
+}
+
+// pliesOf leaves out the outcomes of chance. A game that does not replay says so when it is opened.
+func pliesOf(label data.Label, stored *data.Game) (plies int) {
+	if g, err := all.Find(label.Game, label.Rules); err == nil {
+		_, _ = stored.Replay(g, func(_ *data.Ply, s game.State, _ []game.Move) {
+			if s.Mover() != game.Chance {
+				plies++
+			}
+		})
+	}
+	return plies
 }
 
 // findShard looks a name up among the run's shards, so it is never used as a path.
@@ -66,7 +82,8 @@ func (s *site) eachGame(r *http.Request, shard *data.Shard, visit func(int, *dat
 	defer release()
 	number := 0
 	for g, err := range shard.All() {
-		if number++; cmp.Or(err, r.Context().Err()) != nil || !visit(number, g) {
+		number++
+		if cmp.Or(err, r.Context().Err()) != nil || !visit(number, g) {
 			return cmp.Or(err, r.Context().Err())
 		}
 	}
@@ -80,20 +97,26 @@ func (s *site) listStored(_ http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	shard, names, err := s.findShard(query.Get("shard"))
-	page := shelf{Shards: names, Games: []storedGame{}}
+	page := gamePage{Shards: names, Games: []storedGame{}}
 	if shard == nil {
 		return page, err
 	}
 	source := query.Get("source")
+	var numbers []int
+	var newest []*data.Game
 	err = s.eachGame(r, shard, func(number int, g *data.Game) bool {
 		if number != before && (source == "" || source == sourceNames[g.Source]) {
-			page.Games = append(page.Games, storedGame{number, sourceNames[g.Source], g.Generation, g.Result.String(), g.Positions()})
+			numbers, newest = append(numbers, number), append(newest[max(len(newest)+1-pageGames, 0):], g)
 		}
 		return number != before
 	})
-	slices.Reverse(page.Games)
-	page.Shard, page.Older = filepath.Base(shard.Path), len(page.Games) > pageGames
-	page.Games = page.Games[:min(len(page.Games), pageGames)]
+	page.Shard, page.Older = filepath.Base(shard.Path), len(numbers) > pageGames
+	for i, g := range slices.Backward(newest) {
+		page.Games = append(page.Games, storedGame{
+			numbers[len(numbers)-len(newest)+i], sourceNames[g.Source], g.Generation, g.Result.String(),
+			g.Positions(), pliesOf(shard.Label, g), slices.Index(g.Candidate[:], true),
+		})
+	}
 	return page, err
 }
 
@@ -123,27 +146,31 @@ func (s *site) openStored(_ http.ResponseWriter, r *http.Request) (any, error) {
 	return s.admit(t), nil
 }
 
-func studyOfStored(label data.Label, g *data.Game) (*table, error) {
-	rules, err := all.Find(label.Game, label.Rules)
+func studyOfStored(label data.Label, stored *data.Game) (*table, error) {
+	g, err := all.Find(label.Game, label.Rules)
 	if err != nil {
 		return nil, err
 	}
-	var moves []game.Move
-	if _, err := g.Replay(rules, func(p *data.Ply, _ game.State, _ []game.Move) { moves = append(moves, p.Move) }); err != nil {
+	r, err := gamefiles.Record(stored, g)
+	if err != nil {
 		return nil, err
 	}
-	t, err := newStudy(rules, g.Start, moves, g.Result)
+	r.Tags = []record.Tag{{Name: "Event", Value: fmt.Sprintf("Chuhe %s, generation %d", sourceNames[stored.Source], stored.Generation)}}
+	if seat := slices.Index(stored.Candidate[:], true); seat >= 0 {
+		names := record.PlayerTags(g.Name())
+		r.Tags = append(r.Tags, record.Tag{Name: names[seat], Value: "Chuhe candidate"}, record.Tag{Name: names[1-seat], Value: "Chuhe champion"})
+	}
+	t, err := newStudy(g, r)
 	if err != nil {
 		return nil, err
 	}
 	at := 0
 	for i, p := range t.plies {
-		if thought := &g.Plies[at]; thought.Policy.Len > 0 && g.Source != data.Imported {
-			t.plies[i].thought = thought
+		if searched := &stored.Plies[at]; searched.Policy.Len > 0 && stored.Source != data.Imported {
+			t.plies[i].searched = searched
 		}
 		at += len(p.moves)
 	}
-	t.verdict.Reason = cmp.Or(t.verdict.Reason, map[data.Ending]string{data.Resigned: reasonResigned, data.TooLong: reasonTooLong}[g.Ending])
-	t.tags = []record.Tag{{Name: "Event", Value: fmt.Sprintf("Chuhe %s, generation %d", sourceNames[g.Source], g.Generation)}}
+	t.verdict.Reason = cmp.Or(t.verdict.Reason, gamefiles.EarlyEnding(stored))
 	return t, nil
 }

@@ -13,6 +13,7 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/play/review"
 	"chuhe/nn"
 )
 
@@ -21,9 +22,13 @@ const maxPlies = 2000
 // A ply is a player's move and what it revealed.
 type ply struct {
 	moves []game.Move
-	// thought is what search made of the position before it, if that is known.
-	thought *data.Ply
-	comment string
+	// searched holds the search's value and policy for the position before it, if they are known.
+	searched *data.Ply
+	comment  string
+	// judged is its review, once there is one.
+	judged *review.Judgement
+	// clocks is what each seat had left when it was played.
+	clocks [2]time.Duration
 }
 
 // A line is a game's plies and how they ended.
@@ -36,6 +41,7 @@ type line struct {
 type opponent struct {
 	seat    game.Seat
 	network *nn.Network
+	name    string
 	level   int
 }
 
@@ -43,7 +49,7 @@ type opponent struct {
 type table struct {
 	sync.Mutex
 	id    string
-	rules game.Game
+	game  game.Game
 	start game.State
 	line
 	tags    []record.Tag
@@ -52,26 +58,36 @@ type table struct {
 	deal     uint64
 	opponent *opponent
 	clock    *clock
-	// A study is a record or a position, in which moves may be tried at any ply.
-	// Its own line is set aside meanwhile.
+	// study marks a record or a position in which moves may be tried at any ply.
+	// While they are, aside holds the original line.
 	study bool
 	aside *line
+	// triedFrom counts the plies before the first that was tried.
+	triedFrom int
+	// setup is what was asked for.
+	setup setup
+	// warning is a flaw of the record, which is game number of file.
+	warning string
+	file    *recordFile
+	number  int
 	// version counts changes, so that a search can tell that its position is gone.
 	version int
 }
 
-// An order is a request's details.
-type order struct {
+// A tableRequest is the body of a request about a table.
+type tableRequest struct {
 	Move string `json:"move"`
 	// Ply counts the plies before the position that is meant.
 	Ply     int    `json:"ply"`
 	Network string `json:"network"`
+	// Seat says who resigns, where two people play.
+	Seat *game.Seat `json:"seat"`
 }
 
-func newTable(rules game.Game, fen string) (t *table, err error) {
-	t = &table{rules: rules, start: rules.Start(), deal: rand.Uint64()}
+func newTable(g game.Game, fen string) (t *table, err error) {
+	t = &table{game: g, start: g.Start(), deal: rand.Uint64()}
 	if fen != "" {
-		if t.start, err = rules.Parse(fen); err != nil {
+		if t.start, err = g.Parse(fen); err != nil {
 			return nil, err
 		}
 	}
@@ -102,10 +118,10 @@ func (t *table) shown(s game.State, m game.Move) game.Move {
 	return game.Seen(s, game.Seen(s, m, game.First), game.Second)
 }
 
-// shownAfter is stateAfter as the browser may know it, with the moves that lead there.
-func (t *table) shownAfter(plies int) (s game.State, moves []game.Move) {
+// shownOf returns the state after some plies as the browser may know it, with the moves that lead there.
+func (t *table) shownOf(plies []ply) (s game.State, moves []game.Move) {
 	s = t.start.Clone()
-	for _, p := range t.plies[:plies] {
+	for _, p := range plies {
 		for _, m := range p.moves {
 			m = t.shown(s, m)
 			moves = append(moves, m)
@@ -129,7 +145,7 @@ func (t *table) checkPly(plies int) error {
 var errOver = refuse(http.StatusConflict, "the game is over")
 
 // move plays a person's move.
-func (t *table) move(o order, now time.Time) error {
+func (t *table) move(o tableRequest, now time.Time) error {
 	if err := t.checkPly(o.Ply); err != nil {
 		return err
 	}
@@ -144,15 +160,20 @@ func (t *table) move(o order, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	if t.study && t.aside == nil {
-		t.aside = &line{slices.Clone(t.plies), t.verdict}
+	if t.study && o.Ply < len(t.plies) && t.plies[o.Ply].moves[0] == m {
+		// The line's own next move is no trial.
+		return nil
 	}
+	if t.study && t.aside == nil {
+		t.aside, t.triedFrom = &line{slices.Clone(t.plies), t.verdict}, o.Ply
+	}
+	t.triedFrom = min(t.triedFrom, o.Ply)
 	t.plies = t.plies[:o.Ply]
 	t.play(s, m, nil, now)
 	return nil
 }
 
-// parseMove takes no reveals: those are for the deal to say.
+// parseMove reads a move without the letters of revealed pieces, since the deal decides those.
 func parseMove(s game.State, text string) (game.Move, error) {
 	if p, ok := s.(*xiangqi.Position); ok {
 		return record.ParseMove(p, text)
@@ -161,14 +182,13 @@ func parseMove(s game.State, text string) (game.Move, error) {
 }
 
 // play makes a legal move on s, the last state, and deals what it reveals.
-func (t *table) play(s game.State, m game.Move, thought *data.Ply, now time.Time) {
+func (t *table) play(s game.State, m game.Move, searched *data.Ply, now time.Time) {
 	mover, moves := s.Mover(), []game.Move{m}
 	for s.Play(m); s.Mover() == game.Chance; s.Play(m) {
 		m = s.(game.ChanceState).Dealt(t.deal)
 		moves = append(moves, m)
 	}
-	t.plies = append(t.plies, ply{moves: moves, thought: thought})
-	t.clock.press(mover, s.Mover(), now)
+	t.plies = append(t.plies, ply{moves: moves, searched: searched, clocks: t.clock.press(mover, s.Mover(), now)})
 	t.version++
 	if t.verdict = game.Judge(s); !t.verdict.Over() && len(t.plies) >= maxPlies {
 		t.verdict = game.Verdict{Result: game.Draw, Reason: reasonTooLong}
@@ -179,17 +199,18 @@ func (t *table) play(s game.State, m game.Move, thought *data.Ply, now time.Time
 }
 
 // takeBack returns to a person's last turn, or in a study to its own line.
-func (t *table) takeBack(_ order, now time.Time) error {
+func (t *table) takeBack(_ tableRequest, now time.Time) error {
 	if !t.canTakeBack() {
 		return errors.New("there is no move to take back")
 	}
 	if t.study {
 		t.line, t.aside = *t.aside, nil
 	} else {
-		t.line = line{plies: t.plies[:t.lastHumanPly()]}
-		t.clock.resume(t.stateAfter(len(t.plies)).Mover(), now)
+		kept := t.lastHumanPly()
+		t.clock.rewind(t.plies[kept].clocks, t.stateAfter(kept).Mover(), kept > 0, now)
+		t.line = line{plies: t.plies[:kept]}
 	}
-	// Otherwise a piece could be looked at and covered again.
+	// Shuffle again, or a player could look at a covered piece and take the move back.
 	t.deal = rand.Uint64()
 	t.version++
 	return nil
@@ -214,24 +235,42 @@ func (t *table) lastHumanPly() int {
 // The reasons for a result that the rules of a game do not give.
 const (
 	reasonResigned = "resignation"
+	reasonAgreed   = "agreement"
 	reasonTime     = "time"
 	reasonTooLong  = "move limit"
 )
 
-func (t *table) resign(_ order, now time.Time) error {
+func (t *table) resign(o tableRequest, now time.Time) error {
 	if t.study || t.verdict.Over() {
 		return errOver
 	}
 	loser := t.stateAfter(len(t.plies)).Mover()
 	if t.opponent != nil {
 		loser = t.opponent.seat.Other()
+	} else if o.Seat != nil {
+		loser = *o.Seat & 1
 	}
 	t.forfeit(loser, reasonResigned, now)
 	return nil
 }
 
+func (t *table) agreeDraw(_ tableRequest, now time.Time) error {
+	switch {
+	case t.study || t.verdict.Over():
+		return errOver
+	case t.opponent != nil:
+		return errors.New("only two people can agree a draw")
+	}
+	t.end(game.Verdict{Result: game.Draw, Reason: reasonAgreed}, now)
+	return nil
+}
+
 func (t *table) forfeit(loser game.Seat, reason string, now time.Time) {
-	t.verdict = game.Verdict{Result: game.WinFor(loser.Other()), Reason: reason}
+	t.end(game.Verdict{Result: game.WinFor(loser.Other()), Reason: reason}, now)
+}
+
+func (t *table) end(verdict game.Verdict, now time.Time) {
+	t.verdict = verdict
 	t.clock.stop(now)
 	t.version++
 }

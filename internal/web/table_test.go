@@ -23,12 +23,12 @@ func TestEachGameIsPlayedToItsEndAndSaved(t *testing.T) {
 			if legal := at.last().Legal; legal != nil {
 				at = v.play(at, legal[len(at.Frames)%len(legal)])
 			} else {
-				at = v.act(at, "reply", order{})
+				at = v.act(at, "reply", tableRequest{})
 			}
 		}
 		again := fetch[view](v, "POST /api/records", v.call("GET /api/tables/"+at.ID+"/pgn", "").Body.String())
 		if at.Reason == "" || again.Warning != "" || again.Result != at.Result || again.last().FEN != at.last().FEN || again.Names != at.Names {
-			t.Errorf("%s: %s (%s) at %s came back as %s at %s %s", name, at.Result, at.Reason, at.last().FEN, again.Result, again.last().FEN, again.Warning)
+			t.Errorf("%s: %s (%s) at %s came back as %s at %s %s, want the same finished game", name, at.Result, at.Reason, at.last().FEN, again.Result, again.last().FEN, again.Warning)
 		}
 	}
 }
@@ -37,12 +37,27 @@ func TestTakeBackAndResign(t *testing.T) {
 	v := visit(t, "")
 	at := v.play(v.open(setup{Game: "xiangqi", Network: "builtin", Level: 1}), "炮二平五")
 	v.refused("POST /api/tables/"+at.ID+"/move", `{"move":"h9g7","ply":1}`, 409, "not your turn")
-	v.act(at, "reply", order{})
-	if at = v.act(at, "resign", order{}); at.Result != "0-1" || at.Reason != reasonResigned || len(at.Frames) != 3 {
-		t.Errorf("after resigning: %s, %s, %d frames", at.Result, at.Reason, len(at.Frames))
+	v.act(at, "reply", tableRequest{})
+	if at = v.act(at, "resign", tableRequest{}); at.Result != "0-1" || at.Reason != reasonResigned || len(at.Frames) != 3 {
+		t.Errorf("after resigning: %s, %s, %d frames; want 0-1, resignation, 3 frames", at.Result, at.Reason, len(at.Frames))
 	}
-	if at = v.act(at, "undo", order{}); at.Result != "*" || len(at.Frames) != 1 || at.CanTakeBack || len(at.last().Legal) != 44 {
-		t.Errorf("after taking back: %+v", at)
+	if at = v.act(at, "undo", tableRequest{}); at.Result != "*" || len(at.Frames) != 1 || at.CanTakeBack || len(at.last().Legal) != 44 {
+		t.Errorf("after taking back: %+v; want the start, with 44 moves and nothing to take back", at)
+	}
+}
+
+func TestFullStrengthMatesWithinItsClock(t *testing.T) {
+	v := visit(t, "")
+	at := v.open(setup{Game: "xiangqi", FEN: "4k4/9/9/9/9/9/9/9/9/RR1K5 w", Network: "builtin", Level: len(levels), Seat: game.Second, Seconds: 5})
+	for at.Result == "*" && len(at.Frames) < 20 {
+		if legal := at.last().Legal; legal != nil {
+			at = v.play(at, legal[0])
+		} else {
+			at = v.act(at, "reply", tableRequest{})
+		}
+	}
+	if at.Result != "1-0" {
+		t.Errorf("got %s (%s) at %s, want the two rooks to mate", at.Result, at.Reason, at.last().FEN)
 	}
 }
 
@@ -60,7 +75,7 @@ func TestClock(t *testing.T) {
 	now = now.Add(62 * time.Second)
 	v.refused("POST /api/tables/"+at.ID+"/move", `{"move":"h0g2","ply":2}`, 409, "over")
 	if at = fetch[view](v, "GET /api/tables/"+at.ID, ""); at.Result != "0-1" || at.Reason != reasonTime || at.Clock.Running {
-		t.Errorf("after the flag fell: %s, %s, %v", at.Result, at.Reason, at.Clock)
+		t.Errorf("after the flag fell: %s, %s, %v; want 0-1 on time, with the clock stopped", at.Result, at.Reason, at.Clock)
 	}
 }
 
@@ -82,7 +97,7 @@ func TestTheBrowserLearnsNoHiddenIdentity(t *testing.T) {
 			sent[encode(frames)+v.call("GET /api/tables/"+at.ID+"/pgn", "").Body.String()] = true
 		}
 		if capturer := opponentSeat == game.Second; (len(sent) > 1) != capturer {
-			t.Errorf("with the network in seat %d, 20 deals look %d ways", opponentSeat, len(sent))
+			t.Errorf("with the network in seat %d, 20 deals look %d ways; want more than one only if the person captures", opponentSeat, len(sent))
 		}
 	}
 }
@@ -93,10 +108,10 @@ func TestTakingBackAFlipShufflesAgain(t *testing.T) {
 	v.refused("POST /api/tables/"+at.ID+"/move", `{"move":"a0a0G"}`, 400, "not a move")
 	for range 30 {
 		seen[v.play(at, "a0a0").last().FEN] = true
-		v.act(at, "undo", order{})
+		v.act(at, "undo", tableRequest{})
 	}
 	if len(seen) < 2 {
-		t.Errorf("a0 was always the same: %v", seen)
+		t.Errorf("a0 was always the same: %v, want at least two pieces", seen)
 	}
 }
 
@@ -105,12 +120,12 @@ func TestAStudyKeepsItsOwnLine(t *testing.T) {
 	const file = "[Red \"A\"]\n1. H2-E2 *\n\n[Red \"B\"]\n1. H2-E2 H9-G7 {solid} 2. E2-E6 A9-A0 *\n"
 	at := fetch[view](v, "POST /api/records?number=2", file)
 	if at.Games != 2 || at.Names[0] != "B" || at.Frames[2].Comment != "solid" || at.last().Captured != "p" || !strings.Contains(at.Warning, "game 2, ply 4") {
-		t.Fatalf("opened %+v", at)
+		t.Fatalf("opened %+v; want game 2 of 2 with its names and comment, and a flaw at ply 4", at)
 	}
-	if tried := v.act(at, "move", order{Move: "b9c7", Ply: 1}); len(tried.Frames) != 3 || tried.last().Last.Chinese != "马２进３" {
-		t.Errorf("after trying a move: %+v", tried.last())
+	if tried := v.act(at, "move", tableRequest{Move: "b9c7", Ply: 1}); len(tried.Frames) != 3 || tried.last().Last.Chinese != "马２进３" {
+		t.Errorf("after trying a move: %+v, want 马２进３ in the third frame", tried.last())
 	}
-	if back := v.act(at, "undo", order{}); encode(back.Frames) != encode(at.Frames) {
+	if back := v.act(at, "undo", tableRequest{}); encode(back.Frames) != encode(at.Frames) {
 		t.Errorf("the record's line did not come back")
 	}
 	v.refused("POST /api/records?number=3", file, 400, "no game 3")
@@ -131,7 +146,7 @@ func TestBadRequestsAreNamed(t *testing.T) {
 	v.refused(at+"/undo", "", 400, "no move")
 	v.refused(at+"/analysis", `{"network":"champion"}`, 404, "no run")
 	v.refused("POST /api/records?name=a.pgn", "", 400, "a.pgn")
-	v.refused("POST /api/tables", strings.Repeat(" ", maxOrderBytes+1), 413, "limit")
+	v.refused("POST /api/tables", strings.Repeat(" ", maxRequestBytes+1), 413, "limit")
 	v.refused("POST /api/records", strings.Repeat(" ", maxRecordBytes+1), 413, "limit")
 }
 
@@ -153,7 +168,7 @@ func TestAnalysisFindsAMate(t *testing.T) {
 	var final analysis
 	check(t, json.Unmarshal([]byte(reports[len(reports)-1]), &final))
 	if best := final.Lines[0]; best.Mate != 1 || best.Win < 0.99 || v.play(at, best.Moves[0].Squares).Result != "1-0" {
-		t.Errorf("the best line is %+v", best)
+		t.Errorf("the best line is %+v, want a mate in one", best)
 	}
 }
 
@@ -188,7 +203,7 @@ func FuzzRequests(f *testing.F) {
 	f.Add(`{"game":"banqi","seconds":5}`, `{"move":"a0a0"}`)
 	f.Add(`{"fen":"`+mateInOne+`"}`, `{"move":"i7i9"}`)
 	f.Add("[Game \"jieqi\"]\n1. b2b9P *", `{"move":"a9b9","ply":1}`)
-	f.Fuzz(func(t *testing.T, opening, order string) {
+	f.Fuzz(func(t *testing.T, opening, tableRequest string) {
 		v := visit(t, "")
 		for _, route := range []string{"POST /api/tables", "POST /api/records"} {
 			var at view
@@ -196,7 +211,7 @@ func FuzzRequests(f *testing.F) {
 				continue
 			}
 			for _, action := range []string{"move", "undo", "move", "resign"} {
-				v.call("POST /api/tables/"+at.ID+"/"+action, order)
+				v.call("POST /api/tables/"+at.ID+"/"+action, tableRequest)
 			}
 			if w := v.call("GET /api/tables/"+at.ID+"/pgn", ""); w.Code != http.StatusOK {
 				t.Errorf("the game cannot be saved: %s", w.Body)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/internal/builtin"
+	"chuhe/internal/store/builtin"
 	"chuhe/nn"
 )
 
@@ -84,34 +85,47 @@ func (s *site) openTable(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err := readJSON(w, r, &u); err != nil {
 		return nil, err
 	}
+	t, err := s.setUp(u)
+	if err != nil {
+		return nil, err
+	}
+	return s.admit(t), nil
+}
+
+func (s *site) setUp(u setup) (*table, error) {
 	if err := u.validate(); err != nil {
 		return nil, err
 	}
-	rules, err := all.Find(u.Game, game.Rules{})
+	g, err := all.Find(u.Game, game.Rules{})
 	if err != nil {
 		return nil, err
 	}
-	t, err := newTable(rules, strings.TrimSpace(u.FEN))
+	t, err := newTable(g, strings.TrimSpace(u.FEN))
 	if err != nil {
 		return nil, err
 	}
-	t.study = u.Study
+	t.study, t.setup = u.Study, u
 	t.tags = []record.Tag{{Name: "Date", Value: s.now().Format("2006.01.02")}}
 	if u.Network != "" {
 		t.opponent = &opponent{seat: u.Seat.Other(), level: u.Level}
-		if t.opponent.network, err = s.network(rules, u.Network); err != nil {
+		if t.opponent.network, err = s.network(g, u.Network); err != nil {
 			return nil, err
 		}
+		if u.Network == "champion" {
+			// The title may pass on during the game.
+			t.opponent.name = fmt.Sprint("gen-", t.opponent.network.Generation)
+		}
+		t.opponent.name = cmp.Or(t.opponent.name, u.Network)
 		name := fmt.Sprintf("Chuhe (%s, level %d)", u.Network, u.Level)
 		t.tags = append(t.tags, record.Tag{Name: record.PlayerTags(u.Game)[t.opponent.seat], Value: name})
 	}
 	if each := time.Duration(u.Seconds) * time.Second; each > 0 {
 		t.clock = &clock{banked: [2]time.Duration{each, each}, increment: time.Duration(u.Increment) * time.Second}
 	}
-	return s.admit(t), nil
+	return t, nil
 }
 
-// admit opens a table that nobody else has yet.
+// admit adds a new table to the open ones, and returns its view.
 func (s *site) admit(t *table) *view {
 	t.Lock()
 	defer t.Unlock()
@@ -120,9 +134,9 @@ func (s *site) admit(t *table) *view {
 }
 
 // network loads "builtin", "champion" or a generation such as "gen-12". No name is ever a path.
-func (s *site) network(rules game.Game, name string) (*nn.Network, error) {
+func (s *site) network(g game.Game, name string) (*nn.Network, error) {
 	if name == builtin.Name {
-		return builtin.Load(rules.Name())
+		return builtin.Load(g.Name())
 	}
 	var generation int
 	if _, err := fmt.Sscanf(name, "gen-%d", &generation); name != "champion" && (err != nil || name != fmt.Sprint("gen-", generation)) {
@@ -132,8 +146,8 @@ func (s *site) network(rules game.Game, name string) (*nn.Network, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case dir.Config.Game != rules.Name():
-		return nil, fmt.Errorf("the run's networks play %s, not %s", dir.Config.Game, rules.Name())
+	case dir.Config.Game != g.Name():
+		return nil, fmt.Errorf("the run's networks play %s, not %s", dir.Config.Game, g.Name())
 	case name == "champion":
 		return dir.Champion()
 	}
@@ -141,9 +155,9 @@ func (s *site) network(rules game.Game, name string) (*nn.Network, error) {
 }
 
 // atTable returns the route that applies a change, if any, and sends the table.
-func (s *site) atTable(change func(*table, order, time.Time) error) route {
+func (s *site) atTable(change func(*table, tableRequest, time.Time) error) route {
 	return func(w http.ResponseWriter, r *http.Request) (any, error) {
-		t, o, err := s.tableOrder(w, r)
+		t, o, err := s.readTableRequest(w, r)
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +173,7 @@ func (s *site) atTable(change func(*table, order, time.Time) error) route {
 	}
 }
 
-func (s *site) tableOrder(w http.ResponseWriter, r *http.Request) (t *table, o order, err error) {
+func (s *site) readTableRequest(w http.ResponseWriter, r *http.Request) (t *table, o tableRequest, err error) {
 	if err = readJSON(w, r, &o); err == nil {
 		t, err = s.tables.find(r.PathValue("id"), true)
 	}

@@ -14,7 +14,7 @@ import (
 // preferredMoves is how many of a stored policy's moves are shown.
 const preferredMoves = 3
 
-// A view is a table as the browser may know it. static/types.d.ts is its twin.
+// A view is what the browser may know of a table. Keep it in step with static/types.d.ts.
 type view struct {
 	ID     string  `json:"id"`
 	Game   string  `json:"game"`
@@ -29,9 +29,15 @@ type view struct {
 	Reason      string       `json:"reason"`
 	CanTakeBack bool         `json:"canTakeBack"`
 	Clock       *clockView   `json:"clock,omitempty"`
-	// Games counts those of the file that was opened, and Warning is a flaw in this one.
+	// Games counts those of the file that was opened, Number is this one's, and Warning is a flaw in it.
 	Games   int    `json:"games,omitempty"`
+	Number  int    `json:"number,omitempty"`
 	Warning string `json:"warning,omitempty"`
+	// Network names the opponent, as a request would.
+	Network string `json:"network,omitempty"`
+	// Accuracy is by seat, once every move is reviewed.
+	Accuracy []*float64 `json:"accuracy,omitempty"`
+	Memento  memento    `json:"memento"`
 }
 
 type clockView struct {
@@ -49,10 +55,15 @@ type frame struct {
 	RedSeat int      `json:"redSeat"`
 	Check   bool     `json:"check,omitempty"`
 	Legal   []string `json:"legal,omitempty"`
-	// Last led here, and Captured is the letter of what it took.
+	// Last is the move that led here, and Captured is the letter of what it took.
 	Last     *moveName `json:"last,omitempty"`
 	Captured string    `json:"captured,omitempty"`
 	Comment  string    `json:"comment,omitempty"`
+	// Revealed has the letters of the pieces that the move showed.
+	Revealed string `json:"revealed,omitempty"`
+	// Tried marks a move that is not the record's.
+	Tried  bool           `json:"tried,omitempty"`
+	Review *verdictOnMove `json:"review,omitempty"`
 	// Value is the first seat's chance to win less its chance to lose.
 	Value     *float32     `json:"value,omitempty"`
 	Preferred []preference `json:"preferred,omitempty"`
@@ -84,21 +95,25 @@ func nameOf(s game.State, m game.Move) moveName {
 
 func (t *table) view(now time.Time) *view {
 	v := &view{
-		ID: t.id, Game: t.rules.Name(), Frames: t.frames(), Study: t.study, NetworkSeat: -1, Tags: t.tags,
-		Result: t.verdict.Result.String(), Reason: t.verdict.Reason, CanTakeBack: t.canTakeBack(),
+		ID: t.id, Game: t.game.Name(), Frames: t.frames(), Study: t.study, NetworkSeat: -1, Tags: t.tags,
+		Result: t.verdict.Result.String(), Reason: t.verdict.Reason, CanTakeBack: t.canTakeBack(), Warning: t.warning, Memento: t.memento(now),
 	}
 	for seat, name := range record.PlayerTags(v.Game) {
-		for _, tag := range t.tags {
-			if tag.Name == name {
-				v.Names[seat] = tag.Value
-			}
-		}
+		v.Names[seat] = tagValue(t.tags, name)
 	}
 	if t.opponent != nil {
-		v.NetworkSeat, v.Level = int(t.opponent.seat), t.opponent.level
+		v.NetworkSeat, v.Level, v.Network = int(t.opponent.seat), t.opponent.level, t.opponent.name
+	}
+	if t.file != nil {
+		v.Games, v.Number = len(t.file.games), t.number
+	}
+	if report, whole := t.report(t.line); whole {
+		for _, summary := range report.Summaries() {
+			v.Accuracy = append(v.Accuracy, summary.Accuracy())
+		}
 	}
 	if c := t.clock; c != nil {
-		v.Clock = &clockView{[2]float64{c.left(game.First, now).Seconds(), c.left(game.Second, now).Seconds()}, c.running}
+		v.Clock = &clockView{v.Memento.Seconds, c.running}
 	}
 	return v
 }
@@ -108,15 +123,15 @@ func (t *table) frames() []frame {
 	frames := make([]frame, 0, len(t.plies)+1)
 	f := frameOf(s)
 	f.Comment = t.preface
-	for _, p := range t.plies {
+	for i, p := range t.plies {
 		if t.study {
 			f.Legal = legalMoves(s)
 		}
-		if p.thought != nil {
-			f.addThought(s, p.thought)
+		if p.searched != nil {
+			f.addSearch(s, p.searched)
 		}
 		frames = append(frames, f)
-		name, reveals := nameOf(s, p.moves[0]), ""
+		name, reveals, verdict := nameOf(s, p.moves[0]), "", verdictOf(s, p.judged)
 		s.Play(p.moves[0])
 		for _, outcome := range p.moves[1:] {
 			outcome = t.shown(s, outcome)
@@ -126,6 +141,7 @@ func (t *table) frames() []frame {
 		captured := f.victim(name.Squares, reveals)
 		f = frameOf(s)
 		f.Last, f.Captured, f.Comment = &name, captured, p.comment
+		f.Revealed, f.Review, f.Tried = reveals, verdict, t.aside != nil && i >= t.triedFrom
 	}
 	if t.study || !t.verdict.Over() && !t.networkPlays(s.Mover()) {
 		f.Legal = legalMoves(s)
@@ -178,12 +194,12 @@ func (f *frame) victim(squares, reveals string) string {
 	return string(target)
 }
 
-func (f *frame) addThought(s game.State, thought *data.Ply) {
-	f.Value = new(thought.Value)
+func (f *frame) addSearch(s game.State, searched *data.Ply) {
+	f.Value = new(searched.Value)
 	if f.Mover == game.Second {
-		*f.Value = -thought.Value
+		*f.Value = -searched.Value
 	}
-	for i, m := range thought.Policy.Moves[:min(thought.Policy.Len, preferredMoves)] {
-		f.Preferred = append(f.Preferred, preference{nameOf(s, m), thought.Policy.Probability(i)})
+	for i, m := range searched.Policy.Moves[:min(searched.Policy.Len, preferredMoves)] {
+		f.Preferred = append(f.Preferred, preference{nameOf(s, m), searched.Policy.Probability(i)})
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"path"
 	"strconv"
 	"time"
+
+	"chuhe/internal/play/review"
 )
 
 //go:embed static
@@ -84,31 +86,38 @@ type site struct {
 	dir    string
 	tables tables
 	// slots holds a mark for each search or other long job under way.
-	slots chan struct{}
-	now   func() time.Time
+	slots       chan struct{}
+	now         func() time.Time
+	reviewNodes int
 }
 
 func newSite(dir string) *site {
-	return &site{dir: dir, slots: make(chan struct{}, maxJobs), now: time.Now}
+	return &site{dir: dir, slots: make(chan struct{}, maxJobs), now: time.Now, reviewNodes: review.DefaultNodes}
 }
 
 func (s *site) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", staticFiles())
 	for pattern, handle := range map[string]route{
-		"GET /api/run":                      s.run,
-		"GET /api/stored":                   s.listStored,
-		"POST /api/stored/{shard}/{number}": s.openStored,
-		"POST /api/records":                 s.openRecord,
-		"POST /api/tables":                  s.openTable,
-		"GET /api/tables/{id}":              s.atTable(nil),
-		"DELETE /api/tables/{id}":           s.closeTable,
-		"POST /api/tables/{id}/move":        s.atTable((*table).move),
-		"POST /api/tables/{id}/undo":        s.atTable((*table).takeBack),
-		"POST /api/tables/{id}/resign":      s.atTable((*table).resign),
-		"POST /api/tables/{id}/reply":       s.reply,
-		"POST /api/tables/{id}/analysis":    s.analyse,
-		"GET /api/tables/{id}/pgn":          s.savePGN,
+		"GET /api/run":                         s.run,
+		"GET /api/stored":                      s.listStored,
+		"POST /api/stored/{shard}/{number}":    s.openStored,
+		"POST /api/records":                    s.openRecord,
+		"POST /api/tables":                     s.openTable,
+		"GET /api/tables/{id}":                 s.atTable(nil),
+		"DELETE /api/tables/{id}":              s.closeTable,
+		"POST /api/tables/{id}/move":           s.atTable((*table).move),
+		"POST /api/tables/{id}/undo":           s.atTable((*table).takeBack),
+		"POST /api/tables/{id}/resign":         s.atTable((*table).resign),
+		"POST /api/tables/{id}/draw":           s.atTable((*table).agreeDraw),
+		"POST /api/tables/{id}/review":         s.review,
+		"GET /api/tables/{id}/games":           s.listSiblings,
+		"POST /api/tables/{id}/games/{number}": s.openSibling,
+		"POST /api/tables/{id}/study":          s.studyOfTable,
+		"POST /api/restore":                    s.restore,
+		"POST /api/tables/{id}/reply":          s.reply,
+		"POST /api/tables/{id}/analysis":       s.analyse,
+		"GET /api/tables/{id}/pgn":             s.savePGN,
 	} {
 		mux.Handle(pattern, handle)
 	}

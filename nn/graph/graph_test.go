@@ -31,16 +31,16 @@ type sample struct {
 func fixture(t *testing.T) (game.Game, *nn.Network, []sample) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
-	rules, _ := xiangqi.New(game.Rules{})
-	n, err := nn.New(rules, nn.Shape{Hidden: 96, Value: 32, Policy: 64}, random)
+	g, _ := xiangqi.New(game.Rules{})
+	n, err := nn.New(g, nn.Shape{Hidden: 96, Value: 32, Policy: 64}, random)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i := range n.Weights {
 		n.Weights[i] += float32(random.NormFloat64() * 0.1)
 	}
-	encoder, _ := n.NewEncoder(rules)
-	s := rules.Start()
+	encoder, _ := n.NewEncoder(g)
+	s := g.Start()
 	var samples []sample
 	for len(samples) < batchSize {
 		for range 9 {
@@ -54,7 +54,7 @@ func fixture(t *testing.T) (game.Game, *nn.Network, []sample) {
 			slices.Clone(encoder.Moves(s, moves, 0)), policy, [3]float32{0.6, 0.1, 0.3}})
 	}
 	samples[0].outcome = [3]float32{}
-	return rules, n.Network(n.Weights), samples
+	return g, n.Network(n.Weights), samples
 }
 
 func backward(t *testing.T, a nn.Architecture, weights []float32, samples []sample) (*Graph, Losses) {
@@ -135,12 +135,12 @@ func near[T float32 | float64](got T, want, tolerance float64) bool {
 }
 
 func TestGraphAndEvaluatorAreThePlainNetwork(t *testing.T) {
-	rules, n, samples := fixture(t)
+	g, n, samples := fixture(t)
 	_, losses := backward(t, n.Architecture, n.Weights, samples)
 	if value, policy := plainLosses(n, samples); !near(losses.Value, value, 1e-5) || !near(losses.Policy, policy, 1e-5) {
 		t.Errorf("the graph's losses are %v, want %v and %v", losses, value, policy)
 	}
-	evaluator, err := nn.NewEvaluator(n, rules)
+	evaluator, err := nn.NewEvaluator(n, g)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func TestGraphAndEvaluatorAreThePlainNetwork(t *testing.T) {
 		logits := make([]float32, len(s.moves))
 		evaluator.Policy(s.state, s.moves, logits)
 		if value, draw := evaluator.Value(s.state); !near(value, chance(0)-chance(2), 1e-5) || !near(draw, chance(1), 1e-5) {
-			t.Errorf("%s: value %v and draw %v from logits %v", s.state.FEN(), value, draw, outcomes)
+			t.Errorf("%s: value %v and draw %v from logits %v, want %v and %v", s.state.FEN(), value, draw, outcomes, chance(0)-chance(2), chance(1))
 		}
 		for i := range logits {
 			if !near(logits[i], want[i], 1e-5) {
@@ -193,7 +193,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 			}
 		}
 		if learning < 15 {
-			t.Errorf("%s: only %d of the weights tried have a gradient", weights.Name, learning)
+			t.Errorf("%s: only %d of the weights tried have a gradient, want at least 15", weights.Name, learning)
 		}
 	}
 }
@@ -237,6 +237,6 @@ func TestUnusedWeightsDecayWithoutDenormals(t *testing.T) {
 	}
 	const smallestNormal = 0x1p-126
 	if !near(solver.Weights[0], math.Exp(-1), 0.01) || solver.Mean[0] < smallestNormal || solver.Variance[0] < smallestNormal {
-		t.Errorf("weight %v, mean %v, variance %v", solver.Weights[0], solver.Mean[0], solver.Variance[0])
+		t.Errorf("weight %v, mean %v, variance %v, want 1/e and two normal floats", solver.Weights[0], solver.Mean[0], solver.Variance[0])
 	}
 }

@@ -2,8 +2,9 @@ package graph
 
 import (
 	"math"
+	"slices"
 
-	"chuhe/internal/kernel"
+	"chuhe/internal/numeric/kernel"
 )
 
 const (
@@ -25,13 +26,8 @@ type Solver struct {
 
 // NewSolver returns a solver that starts from a copy of the weights.
 func NewSolver(weights []float32) *Solver {
-	s := &Solver{}
-	for _, values := range []*[]float32{&s.Weights, &s.Mean, &s.Variance, &s.Average} {
-		*values = make([]float32, len(weights))
-	}
-	copy(s.Weights, weights)
-	copy(s.Average, weights)
-	return s
+	n := len(weights)
+	return &Solver{Weights: slices.Clone(weights), Mean: make([]float32, n), Variance: make([]float32, n), Average: slices.Clone(weights)}
 }
 
 // A Step holds the settings of one update.
@@ -47,7 +43,7 @@ type Step struct {
 // gradients, and clears those. Threads may apply different parts at once. Adam
 // ignores a gradient's scale, so the sum serves as well as the mean.
 //
-// Most features are absent from any one batch. Their rows sit the step out, moments and average too.
+// Most features are absent from any one batch. The step skips their rows, with their moments and average.
 func (s *Solver) Apply(step Step, graphs []*Graph, part, parts int) {
 	rates, gradients := step.rates(), make([][]float32, len(graphs))
 	for i, g := range graphs {

@@ -1,5 +1,4 @@
-// Package hidden holds what the games with covered pieces share: the deal, and
-// the fields of their position text.
+// Package hidden deals the covered pieces of banqi and jieqi.
 package hidden
 
 import (

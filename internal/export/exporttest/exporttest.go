@@ -8,7 +8,7 @@ import (
 	"chuhe/configs"
 	"chuhe/data"
 	"chuhe/internal/export"
-	"chuhe/internal/rundir"
+	"chuhe/internal/store/rundir"
 )
 
 // Run returns a new run that holds the given games. Its champion has random weights.
@@ -16,7 +16,7 @@ func Run(t *testing.T, games ...*data.Game) *export.Run {
 	t.Helper()
 	config := configs.Default()
 	config.Seed = 1
-	dir, _, err := rundir.OpenOrCreate(t.TempDir(), func() (rundir.Seedling, error) { return rundir.Seedling{Config: config}, nil })
+	dir, _, err := rundir.OpenOrCreate(t.TempDir(), func() (rundir.Initial, error) { return rundir.Initial{Config: config}, nil })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,11 +35,11 @@ func Run(t *testing.T, games ...*data.Game) *export.Run {
 // RandomGame returns a game without a result, of up to so many random moves.
 func RandomGame(t *testing.T, plies int, random *rand.Rand) *data.Game {
 	t.Helper()
-	rules, err := configs.Default().NewGame()
+	gameType, err := configs.Default().NewGame()
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, s := &data.Game{Ending: data.Stated}, rules.Start()
+	g, s := &data.Game{Ending: data.Stated}, gameType.Start()
 	for moves := s.AppendMoves(nil); len(moves) > 0 && len(g.Plies) < plies; moves = s.AppendMoves(nil) {
 		m := moves[random.IntN(len(moves))]
 		g.Plies = append(g.Plies, data.Ply{Move: m, Policy: data.Certain(m)})

@@ -44,7 +44,7 @@ func randomRun(t *testing.T) (run *export.Run, games []*data.Game, positions []*
 	}
 	run = exporttest.Run(t, games...)
 	for _, g := range games {
-		if _, err := g.Replay(run.Rules, func(_ *data.Ply, s game.State, _ []game.Move) {
+		if _, err := g.Replay(run.GameType, func(_ *data.Ply, s game.State, _ []game.Move) {
 			positions = append(positions, parsed(t, s.FEN()))
 		}); err != nil {
 			t.Fatal(err)
@@ -113,7 +113,7 @@ func TestIntegersComputeWhatWasTrained(t *testing.T) {
 		gaps += math.Abs(float64(n.Evaluate(p)) - 2*float64(options.Scale)*float64(g.Outputs()[i]))
 	}
 	if mean := gaps / float64(len(positions)); mean > 15 {
-		t.Errorf("the mean gap is %.1f units", mean)
+		t.Errorf("the mean gap is %.1f units, want at most 15", mean)
 	}
 }
 
@@ -122,12 +122,12 @@ func TestTrainingLearnsTheChampion(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	input := run.Network.Tables(run.Network.Weights)[nn.InputTable]
 	// A new champion sees every position as level, so give it some opinions.
-	encoder, _ := run.Network.NewEncoder(run.Rules)
-	for _, f := range encoder.Position(run.Rules.Start(), 0) {
+	encoder, _ := run.Network.NewEncoder(run.GameType)
+	for _, f := range encoder.Position(run.GameType.Start(), 0) {
 		input.Row(int(f))[0] += float32(0.03 + 0.03*random.Float64())
 	}
-	champion, _ := nn.NewEvaluator(run.Network, run.Rules)
-	window := data.NewWindow(run.Rules, len(positions), 0)
+	champion, _ := nn.NewEvaluator(run.Network, run.GameType)
+	window := data.NewWindow(run.GameType, len(positions), 0)
 	for _, g := range games {
 		if err := window.Add(g); err != nil {
 			t.Fatal(err)
@@ -154,7 +154,7 @@ func TestTrainingLearnsTheChampion(t *testing.T) {
 		got, want = append(got, float64(n.Evaluate(p))), append(want, float64(options.Scale.Score(value)))
 	}
 	if explained := stat.RSquaredFrom(got, want, nil); explained < 0.5 {
-		t.Errorf("the network explains %.2f of the champion's scores", explained)
+		t.Errorf("the network explains %.2f of the champion's scores, want at least 0.5", explained)
 	}
 }
 
@@ -162,18 +162,18 @@ func TestLessonsBlendTheStoredTarget(t *testing.T) {
 	m, _ := parsed(t, xiangqi.StartFEN).ParseMove("h2e2")
 	won := &data.Game{Plies: []data.Ply{{Move: m, Policy: data.Certain(m)}}, Result: game.FirstWins, Ending: data.Stated}
 	run := exporttest.Run(t, won)
-	window := data.NewWindow(run.Rules, 1, 0)
+	window := data.NewWindow(run.GameType, 1, 0)
 	if err := window.Add(won); err != nil {
 		t.Fatal(err)
 	}
-	champion, _ := nn.NewEvaluator(run.Network, run.Rules)
-	value, _ := champion.Value(run.Rules.Start())
-	start := lesson{moversView(parsed(t, xiangqi.StartFEN)), soften(value + storedWeight*(1-value))}
-	counts := map[lesson]int{}
-	teacher := teacher{sampler: window.NewSampler(), champion: champion, random: rand.New(rand.NewPCG(1, 1))}
-	teacher.teach(100, func(l lesson) { counts[l]++ })
+	champion, _ := nn.NewEvaluator(run.Network, run.GameType)
+	value, _ := champion.Value(run.GameType.Start())
+	start := example{moversView(parsed(t, xiangqi.StartFEN)), soften(value + storedWeight*(1-value))}
+	counts := map[example]int{}
+	labeler := labeler{sampler: window.NewSampler(), champion: champion, random: rand.New(rand.NewPCG(1, 1))}
+	labeler.label(100, func(l example) { counts[l]++ })
 	if counts[start] != 100 || len(counts) < 50 {
-		t.Errorf("the position gave %d lessons, and its detours %d different ones", counts[start], len(counts)-1)
+		t.Errorf("the position gave %d examples, and its detours %d different ones, want 100 and about 50 or more", counts[start], len(counts)-1)
 	}
 }
 
@@ -188,10 +188,10 @@ func TestInterruption(t *testing.T) {
 		}
 	}
 	if n, err := Train(ctx, run, o); err != nil || !strings.Contains(n.Description, " 4096 samples") {
-		t.Errorf("an interruption of training gave %v, or did not stop it", err)
+		t.Errorf("an interruption of training gave %v, or did not stop it, want a network after one step", err)
 	}
 	if _, err := Train(ctx, run, o); !errors.Is(err, context.Canceled) {
-		t.Errorf("an interruption before training gave %v", err)
+		t.Errorf("an interruption before training gave %v, want %v", err, context.Canceled)
 	}
 }
 
@@ -206,7 +206,7 @@ func TestFile(t *testing.T) {
 	file := buffer.Bytes()
 	const start = "\x20\x2f\xf3\x7a\x72\x3e\x10\x3c\x03\x00\x00\x00abc\xb8\x48\x23\x5f"
 	if len(file) != 11_261_840+3 || !bytes.HasPrefix(file, []byte(start)) {
-		t.Errorf("the file has %d bytes, and starts with %q", len(file), file[:len(start)])
+		t.Errorf("the file has %d bytes, and starts with %q, want 11261843 bytes that start with %q", len(file), file[:len(start)], start)
 	}
 	path := filepath.Join(t.TempDir(), "xiangqi.nnue")
 	load := func(file []byte) (*Network, error) {

@@ -5,17 +5,17 @@ import (
 
 	"chuhe/internal/export"
 	"chuhe/internal/export/nnue/model"
-	"chuhe/nn"
+	"chuhe/internal/numeric/layer"
 )
 
 // hiddenScale is what a trained weight of a hidden layer is multiplied by in the file.
 const hiddenScale = 1 << weightShift
 
-// sumScale is the like for the trained output, which is half the log-odds: see soften.
+// sumScale is the same factor for the trained output, which is half the log-odds: see soften.
 func sumScale(scale export.Scale) float64 { return 2 * float64(scale) * outputScale }
 
 // limitWeights keeps the dense layers within what a byte of the file can hold.
-func limitWeights(tables []nn.Table, scale export.Scale) {
+func limitWeights(tables []layer.Matrix, scale export.Scale) {
 	for i, factor := range []float32{hiddenScale, hiddenScale, float32(sumScale(scale) / unitOne)} {
 		weights, limit := tables[model.First+i].Data, math.MaxInt8/factor
 		for j, w := range weights {
@@ -30,7 +30,7 @@ func scaled(weight float32, scale, limit float64) float64 {
 
 // quantise returns the network that trained weights describe. Every bucket gets
 // the same layers, and sums beyond the trained width stay zero.
-func quantise(tables []nn.Table, scale export.Scale) *Network {
+func quantise(tables []layer.Matrix, scale export.Scale) *Network {
 	n := new(Network)
 	// The engine halves the difference of the two sides' material.
 	n.setTransformer(tables[model.Input], 2*model.MaterialGain*sumScale(scale))
@@ -62,7 +62,7 @@ func quantiseRow(dst []int8, row []float32, scale float64) (bias int32) {
 	return int32(scaled(row[last], scale*unitOne, math.MaxInt32))
 }
 
-func (n *Network) setTransformer(input nn.Table, materialScale float64) {
+func (n *Network) setTransformer(input layer.Matrix, materialScale float64) {
 	// No board can overflow the engine's sums with weights this small.
 	const maxWeight, maxMaterial = math.MaxInt16 / (maxPieces + 1), math.MaxInt32 / (4 * maxPieces)
 	last := input.Columns - 1

@@ -9,7 +9,7 @@ import (
 	"chuhe/data"
 	"chuhe/internal/export"
 	"chuhe/internal/export/nnue/model"
-	"chuhe/internal/safetensors"
+	"chuhe/internal/store/safetensors"
 	"chuhe/nn"
 	"chuhe/nn/graph"
 )
@@ -27,31 +27,31 @@ const (
 	// The file gets a running average of the weights, in case training stops while the rate is high.
 	averaging = 0.05
 
-	poolLessons = 1 << 20
-	// drawsPerPass positions give about a third of a pass in new lessons.
+	bufferExamples = 1 << 20
+	// drawsPerPass positions give about a third of a pass in new examples.
 	drawsPerPass = 24
 )
 
-var errNoLessons = errors.New("none of its positions is quiet, so there is nothing to train on")
+var errNoExamples = errors.New("none of its positions is quiet, so there is nothing to train on")
 
-// A trainer fits an NNUE to a teacher's lessons, with a student on each thread.
+// A trainer fits an NNUE to a labeler's examples, with a shard on each thread.
 type trainer struct {
 	shape     model.Shape
 	scale     export.Scale
 	solver    *graph.Solver
-	students  []*student
+	shards    []*shard
 	gradients [][]float32
-	passes    int // of each student in a step
+	passes    int // of each shard in a step
 
 	steps int64
 	loss  float64 // a running mean
 }
 
-type student struct {
-	teacher
-	pool  *pool
-	graph *model.Graph
-	loss  float64
+type shard struct {
+	labeler
+	buffer *buffer
+	graph  *model.Graph
+	loss   float64
 }
 
 func newTrainer(run *export.Run, window *data.Window, o Options) (*trainer, error) {
@@ -59,11 +59,11 @@ func newTrainer(run *export.Run, window *data.Window, o Options) (*trainer, erro
 	t := &trainer{shape: model.Shape{Inputs: kingSquares * blockRows, Width: o.Width}, scale: o.Scale, passes: stepSamples / passSamples / threads}
 	newRandom := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(uint64(run.Config.Seed), uint64(stream))) }
 	weights := t.shape.RandomWeights(newRandom(threads))
-	// No square of the king differs from home until the lessons say so.
+	// Every king square starts with the weights of the home square.
 	clear(t.shape.Tables(weights)[model.Input].Data[blockRows*o.Width:])
 	t.solver = graph.NewSolver(weights)
 	for i := range threads {
-		champion, err := nn.NewEvaluator(run.Network, run.Rules)
+		champion, err := nn.NewEvaluator(run.Network, run.GameType)
 		if err != nil {
 			return nil, err
 		}
@@ -72,19 +72,19 @@ func newTrainer(run *export.Run, window *data.Window, o Options) (*trainer, erro
 			return nil, err
 		}
 		t.gradients = append(t.gradients, g.Gradient)
-		t.students = append(t.students, &student{
-			teacher: teacher{sampler: window.NewSampler(), champion: champion, random: newRandom(i)},
-			pool:    newPool(poolLessons / threads), graph: g,
+		t.shards = append(t.shards, &shard{
+			labeler: labeler{sampler: window.NewSampler(), champion: champion, random: newRandom(i)},
+			buffer:  newBuffer(bufferExamples / threads), graph: g,
 		})
 	}
 	return t, nil
 }
 
-func (t *trainer) samples() int64 { return t.steps * int64(t.passes*passSamples*len(t.students)) }
+func (t *trainer) samples() int64 { return t.steps * int64(t.passes*passSamples*len(t.shards)) }
 
 // step makes one update. The rate falls to zero with the share of the budget that is left.
 func (t *trainer) step(left float64) error {
-	if err := t.inParallel(func(i int) error { return t.students[i].study(t.passes) }); err != nil {
+	if err := t.inParallel(func(i int) error { return t.shards[i].differentiate(t.passes) }); err != nil {
 		return err
 	}
 	t.steps++
@@ -93,13 +93,13 @@ func (t *trainer) step(left float64) error {
 		WeightDecay: weightDecay, Averaging: max(averaging, 1/float64(t.steps)),
 	}
 	err := t.inParallel(func(i int) error {
-		t.solver.ApplyGradients(settings, t.gradients, i, len(t.students))
+		t.solver.ApplyGradients(settings, t.gradients, i, len(t.shards))
 		return nil
 	})
 	limitWeights(t.shape.Tables(t.solver.Weights), t.scale)
 	var loss float64
-	for _, s := range t.students {
-		loss += s.loss / float64(len(t.students))
+	for _, s := range t.shards {
+		loss += s.loss / float64(len(t.shards))
 	}
 	t.loss += settings.Averaging * (loss - t.loss)
 	return err
@@ -107,7 +107,7 @@ func (t *trainer) step(left float64) error {
 
 func (t *trainer) inParallel(task func(i int) error) error {
 	var group errgroup.Group
-	for i := range t.students {
+	for i := range t.shards {
 		group.Go(func() error { return task(i) })
 	}
 	return group.Wait()
@@ -120,18 +120,18 @@ func (t *trainer) network() (*Network, error) {
 	return quantise(t.shape.Tables(t.solver.Average), t.scale), nil
 }
 
-// study adds the gradient of some passes to the student's graph.
-func (s *student) study(passes int) error {
-	if s.teach(passes*drawsPerPass, s.pool.add); s.pool.added == 0 {
-		return errNoLessons
+// differentiate adds the gradient of some passes to the shard's graph.
+func (s *shard) differentiate(passes int) error {
+	if s.label(passes*drawsPerPass, s.buffer.add); s.buffer.added == 0 {
+		return errNoExamples
 	}
 	s.loss = 0
-	var lessons [passSamples]lesson
+	var examples [passSamples]example
 	var rows [2][2 * maxPieces]uint16
 	for range passes {
-		s.pool.draw(lessons[:], s.random)
+		s.buffer.draw(examples[:], s.random)
 		s.graph.Batch.Reset()
-		for i, l := range lessons {
+		for i, l := range examples {
 			if i%2 == 1 {
 				l.view = l.mapped(&mirrored)
 			}

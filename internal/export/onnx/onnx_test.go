@@ -11,7 +11,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/internal/fastmath"
+	"chuhe/internal/numeric/fastmath"
 	"chuhe/nn"
 )
 
@@ -78,28 +78,28 @@ func run(t *testing.T, model []byte, features []float32) map[string][]float32 {
 
 func randomNetwork(t *testing.T, name string, random *rand.Rand) (*nn.Network, game.Game) {
 	t.Helper()
-	rules, err := all.Find(name, game.Rules{})
+	g, err := all.Find(name, game.Rules{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	n, err := nn.New(rules, nn.Shape{Hidden: 64, Value: 32, Policy: 64}, random)
+	n, err := nn.New(g, nn.Shape{Hidden: 64, Value: 32, Policy: 64}, random)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i := range n.Weights {
 		n.Weights[i] += float32(random.NormFloat64() * 0.08)
 	}
-	return n.Network(n.Weights), rules
+	return n.Network(n.Weights), g
 }
 
 func TestModelComputesWhatTheEvaluatorDoesInEveryGame(t *testing.T) {
 	for _, name := range all.Names() {
 		random := rand.New(rand.NewPCG(1, 2))
-		n, rules := randomNetwork(t, name, random)
+		n, g := randomNetwork(t, name, random)
 		model := Encode(n)
-		evaluator, _ := nn.NewEvaluator(n, rules)
-		encoder, _ := n.NewEncoder(rules)
-		referee := rules.Start()
+		evaluator, _ := nn.NewEvaluator(n, g)
+		encoder, _ := n.NewEncoder(g)
+		referee := g.Start()
 		for range 12 {
 			if referee.Mover() != game.Chance {
 				s := game.View(referee, referee.Mover())
@@ -132,6 +132,6 @@ func TestMetadataDescribesTheEncoding(t *testing.T) {
 		metadata[text(property, propertyKey)] = text(property, propertyValue)
 	}
 	if metadata["game"] != n.Game || metadata["encoding"] != n.Encoding.Name || metadata["encoding_description"] == "" {
-		t.Errorf("got %v; does encodings/ describe %s?", metadata, n.Encoding.Name)
+		t.Errorf("got %v, want the game, the encoding, and a description of %s from encodings/", metadata, n.Encoding.Name)
 	}
 }

@@ -46,7 +46,7 @@ func (m message) text(field protowire.Number, value string) message {
 	return m.bytes(field, []byte(value))
 }
 
-// A graph is an ONNX graph in the making. Its nodes must be added in their order of running.
+// A graph is an [architecture.ONNXGraph] that is encoded as it grows.
 type graph struct{ message }
 
 func (g *graph) input(name string, columns int) {
@@ -64,8 +64,7 @@ func batchOf(name string, columns int) message {
 	return message{}.text(valueName, name).bytes(valueType, message{}.bytes(typeTensor, tensor))
 }
 
-// constant adds a tensor and returns its name.
-func (g *graph) constant(name string, values []float32, dims ...int) string {
+func (g *graph) Constant(name string, values []float32, dims ...int) string {
 	var tensor message
 	for _, dim := range dims {
 		tensor = tensor.number(tensorDims, dim)
@@ -78,7 +77,7 @@ func (g *graph) constant(name string, values []float32, dims ...int) string {
 	return name
 }
 
-func (g *graph) node(op, output string, inputs ...string) {
+func (g *graph) Node(op, output string, inputs ...string) {
 	var node message
 	for _, input := range inputs {
 		node = node.text(nodeInput, input)

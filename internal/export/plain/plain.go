@@ -10,7 +10,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/export"
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
 	"chuhe/nn"
 )
 
@@ -26,14 +26,14 @@ type Options struct {
 
 // Write writes the positions of the games that have a result, and returns their number.
 func Write(ctx context.Context, w io.Writer, run *export.Run, o Options) (written int, err error) {
-	champion, err := nn.NewEvaluator(run.Network, run.Rules)
+	champion, err := nn.NewEvaluator(run.Network, run.GameType)
 	if err != nil {
 		return 0, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	f := formatter{Options: o, rules: run.Rules, champion: champion}
-	run.Visit(ctx, run.Positions, func(g *data.Game, share float64) error {
+	f := formatter{Options: o, gameType: run.GameType, champion: champion}
+	run.Visit(ctx, run.Positions, func(g *data.Game, fraction float64) error {
 		if err := f.format(g); err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ func Write(ctx context.Context, w io.Writer, run *export.Run, o Options) (writte
 			stop(err)
 		}
 		written += f.positions
-		o.Progress(fmt.Sprintf("%d positions", written), share)
+		o.Progress(fmt.Sprintf("%d positions", written), fraction)
 		return nil
 	})
 	if ctx.Err() == nil && written == 0 {
@@ -53,7 +53,7 @@ func Write(ctx context.Context, w io.Writer, run *export.Run, o Options) (writte
 // A formatter holds the text of one game, so that an illegal one writes nothing.
 type formatter struct {
 	Options
-	rules     game.Game
+	gameType  game.Game
 	champion  *nn.Evaluator
 	text      []byte
 	positions int
@@ -65,7 +65,7 @@ func (f *formatter) format(g *data.Game) error {
 		return nil
 	}
 	number := -1
-	_, err := g.Replay(f.rules, func(ply *data.Ply, s game.State, _ []game.Move) {
+	_, err := g.Replay(f.gameType, func(ply *data.Ply, s game.State, _ []game.Move) {
 		number++
 		best, value := ply.Policy.Moves[0], ply.Value
 		if ply.Policy.Len == 0 || !f.Tactical && !export.Quiet(s.(*xiangqi.Position), best) {

@@ -13,7 +13,7 @@ import (
 	"chuhe/game/xiangqi"
 	"chuhe/internal/export"
 	"chuhe/internal/export/exporttest"
-	"chuhe/internal/protocol"
+	"chuhe/internal/play/protocol"
 	"chuhe/nn"
 )
 
@@ -41,7 +41,7 @@ func written(t *testing.T, run *export.Run, o Options) string {
 	var text strings.Builder
 	n, err := Write(t.Context(), &text, run, o)
 	if err != nil || 6*n != strings.Count(text.String(), "\n") {
-		t.Fatalf("got %d positions, %v:\n%s", n, err, &text)
+		t.Fatalf("got %d positions, %v:\n%s\nwant six lines for each position", n, err, &text)
 	}
 	return text.String()
 }
@@ -57,12 +57,12 @@ e
 `
 	quiet := written(t, run, options)
 	if !strings.HasPrefix(quiet, first) || !strings.Contains(quiet, "ply 2\nresult 1\n") || strings.Contains(quiet, "move e2e6") {
-		t.Errorf("got\n%s", quiet)
+		t.Errorf("got\n%s\nwant no capture, a win at ply 2, and this beginning: %s", quiet, first)
 	}
 	o := options
 	o.Dialect, o.Tactical = protocol.UCI10, true
 	if all := written(t, run, o); strings.Count(all, "fen ") != 5 || !strings.Contains(all, "move h10g8\n") || !strings.Contains(all, "move e3e7\n") {
-		t.Errorf("got\n%s", all)
+		t.Errorf("got\n%s\nwant five positions, with the moves h10g8 and e3e7", all)
 	}
 }
 
@@ -70,12 +70,12 @@ func TestImportedGamesAreScoredByTheChampion(t *testing.T) {
 	g := sampleGame(t, game.Draw)
 	g.Source = data.Imported
 	run := exporttest.Run(t, g)
-	champion, _ := nn.NewEvaluator(run.Network, run.Rules)
-	s := run.Rules.Start()
+	champion, _ := nn.NewEvaluator(run.Network, run.GameType)
+	s := run.GameType.Start()
 	s.Play(g.Plies[0].Move)
 	value, _ := champion.Value(s)
 	if got := written(t, run, options); !strings.Contains(got, fmt.Sprintf("score %d\nply 1\nresult 0\n", options.Scale.Score(value))) {
-		t.Errorf("got\n%s", got)
+		t.Errorf("got\n%s\nwant the champion's score of %d at ply 1", got, options.Scale.Score(value))
 	}
 }
 
@@ -87,11 +87,11 @@ func TestFailures(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()
 	if _, err := Write(t.Context(), closed, run, options); !errors.Is(err, io.ErrClosedPipe) {
-		t.Errorf("a failed write gave %v", err)
+		t.Errorf("a failed write gave %v, want %v", err, io.ErrClosedPipe)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Write(ctx, io.Discard, run, options); !errors.Is(err, context.Canceled) {
-		t.Errorf("an interruption gave %v", err)
+		t.Errorf("an interruption gave %v, want %v", err, context.Canceled)
 	}
 }

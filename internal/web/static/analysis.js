@@ -13,19 +13,20 @@ export function stopAnalysis() {
   byId("simulations").textContent = "";
 }
 
-/** @param {View} view @param {number} ply @param {(moves: string[]) => void} showArrows */
-export function analyse(view, ply, showArrows) {
+/** @param {import("./sitting.js").Sitting} sitting @param {(moves: string[]) => void} showArrows */
+export function analyse(sitting, showArrows) {
+  const { view, ply } = sitting;
   stopAnalysis();
   const frame = view.frames[ply];
   const latest = ply === view.frames.length - 1;
-  if (!control("analyse").checked || document.hidden || (!frame.legal && (latest || view.study))) return;
+  if (!control("analyse").checked || document.hidden || sitting.stalled || (!frame.legal && (latest || view.study))) return;
   // The placeholder keeps the panel's height until the first lines come.
   byId("analysis").append(html("div"));
-  search = new AbortController();
-  stream(`tables/${view.id}/analysis`, { ply, network: control("analyst").value }, search.signal, (/** @type {Analysis} */ analysis) => {
+  const { signal } = search = new AbortController();
+  sitting.retrying(() => stream(`tables/${sitting.view.id}/analysis`, { ply, network: control("analyst").value }, signal, (/** @type {Analysis} */ analysis) => {
     show(analysis, frame);
     showArrows(analysis.lines.map((line) => line.moves[0].squares));
-  }).catch(showError);
+  })).catch(showError);
 }
 
 /** @param {Analysis} analysis @param {Frame} frame */

@@ -1,24 +1,37 @@
 // Requests to the server.
+import { explain } from "./errors.js";
 import { word } from "./words.js";
+
+/** A request that failed. Its status is 0 if no answer came. */
+export class Refusal extends Error {
+  /** @param {string} message @param {number} status */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error @returns {never} */
+function unanswered(error) {
+  throw error instanceof TypeError ? new Refusal(word("offline"), 0) : error;
+}
 
 /** @param {string} path @param {RequestInit} options */
 async function request(path, options) {
-  const response = await fetch(`api/${path}`, options).catch((error) => {
-    throw error instanceof TypeError ? new Error(word("offline")) : error;
-  });
-  if (!response.ok) throw new Error(await response.text());
+  const response = await fetch(`api/${path}`, options).catch(unanswered);
+  if (!response.ok) throw new Refusal(explain((await response.text().catch(unanswered)).trim()), response.status);
   return response;
 }
 
 /** @param {string} path */
-export const get = async (path) => (await request(path, {})).json();
+export const get = async (path) => (await request(path, {})).json().catch(unanswered);
 
 /** @param {string} path */
 export const remove = (path) => request(path, { method: "DELETE" });
 
 /** @param {string} path @param {object} [body] @param {AbortSignal} [signal] @returns {Promise<View>} */
 export async function post(path, body = {}, signal) {
-  return (await request(path, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), signal })).json();
+  return (await request(path, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), signal })).json().catch(unanswered);
 }
 
 /**
@@ -34,5 +47,5 @@ export async function stream(path, body, signal, receive) {
       rest = lines.pop() ?? "";
       if (!signal.aborted) for (const line of lines) receive(JSON.parse(line));
     },
-  }), { signal });
+  }), { signal }).catch(unanswered);
 }

@@ -1,7 +1,8 @@
 // The board: it draws a frame, and turns clicks, drags and keys into the moves that the server listed.
-import { byId, svg } from "./dom.js";
+import { byId, showError, svg } from "./dom.js";
 import { Grid } from "./grid.js";
 import { colourOf, drawPiece, pieceName } from "./pieces.js";
+import { word } from "./words.js";
 
 /** @type {Record<string, number[] | undefined>} */
 const arrowKeys = { ArrowLeft: [-100, 0], ArrowRight: [100, 0], ArrowUp: [0, -100], ArrowDown: [0, 100] };
@@ -11,6 +12,7 @@ export class Board {
   #root = /** @type {SVGSVGElement} */ (/** @type {Element} */ (byId("board")));
   #grid = new Grid(["."], false);
   #game = "";
+  #colour = "";
   /** @type {string[]} */
   #legal = [];
   /** @type {Map<string, SVGElement>} */
@@ -21,6 +23,8 @@ export class Board {
   #cursor = "e0";
   /** @type {{from: string, start: DOMPoint, moved: boolean, again: boolean} | undefined} */
   #drag;
+  /** The square of a press that is not a drag. It counts on release, so that a scroll plays nothing. */
+  #pressed = "";
   /** A piece that was dropped on its target needs no slide. */
   #dropped = false;
   #play;
@@ -33,6 +37,8 @@ export class Board {
     this.#root.addEventListener("pointerup", (event) => this.#release(event));
     this.#root.addEventListener("pointercancel", (event) => this.#release(event));
     this.#root.addEventListener("keydown", (event) => this.#key(event));
+    // A finger on a piece drags it, and one elsewhere scrolls the page.
+    this.#root.addEventListener("touchstart", (event) => this.#drag && event.preventDefault(), { passive: false });
     // Without the focus, a mouse user's arrow keys still step through the game.
     this.#root.addEventListener("mousedown", (event) => event.preventDefault());
   }
@@ -42,8 +48,10 @@ export class Board {
     const before = this.#grid;
     const grid = this.#grid = new Grid(frame.rows, flipped);
     this.#game = game;
+    this.#colour = frame.mover === frame.redSeat ? "red" : "black";
     this.#legal = frame.legal ?? [];
     this.#drag = undefined;
+    this.#pressed = "";
     if (before.ranks !== grid.ranks) this.#cursor = "e0";
     const under = svg("g");
     const last = frame.last?.squares;
@@ -52,15 +60,13 @@ export class Board {
     for (const square of grid.squares()) {
       const letter = grid.letterOn(square);
       if (letter === ".") continue;
-      const movers = colourOf(letter, game) === (frame.mover === frame.redSeat ? "red" : "black");
-      if (frame.check && movers && letter.toLowerCase() === "k") under.append(this.#circle(square, "check", 56));
+      if (frame.check && this.#owns(square) && letter.toLowerCase() === "k") under.append(this.#circle(square, "check", 56));
       const holder = svg("g", { "data-square": square, "data-piece": letter }, drawPiece(letter, game));
       holder.classList.toggle("movable", this.#legal.some((move) => move.startsWith(square)));
       place(holder, grid.centre(square));
       this.#pieces.set(square, holder);
     }
     this.#root.setAttribute("viewBox", grid.viewBox);
-    this.#root.classList.toggle("live", this.#legal.length > 0);
     this.#root.replaceChildren(grid.draw(), under, ...this.#pieces.values(), this.#arrows, this.#marks);
     this.#select("");
     if (animate && last && !this.#dropped) this.#slide(last.slice(0, 2), last.slice(2));
@@ -113,14 +119,25 @@ export class Board {
       svg("rect", { class: "cursor", x: x - 49, y: y - 49, width: 98, height: 98, rx: 14 }));
   }
 
-  /** Plays to a square, flips what is on it, or selects that. @param {string} square */
+  /** Reports whether a square has a piece of the side to move. @param {string} square */
+  #owns(square) {
+    return square !== "" && this.#grid.letterOn(square) !== "." && colourOf(this.#grid.letterOn(square), this.#game) === this.#colour;
+  }
+
+  /** Flips or selects a piece, or moves the selected one. @param {string} square */
   #pick(square) {
-    const move = [this.#selected + square, square + square].find((text) => this.#legal.includes(text));
-    if (move) {
-      this.#legal = [];
-      this.#play(move);
-    }
-    this.#select(this.#legal.some((text) => text.slice(0, 2) === square) ? square : "");
+    if (this.#legal.length === 0) return;
+    if (this.#legal.includes(square + square)) this.#send(square + square);
+    else if (this.#owns(square)) this.#select(square);
+    else if (this.#selected) this.#send(this.#selected + square);
+    else if (this.#pieces.has(square)) showError(word("notYours", word(this.#colour)));
+  }
+
+  /** An illegal move is sent too, so that the server says why it is refused. @param {string} move */
+  #send(move) {
+    this.#legal = [];
+    this.#select("");
+    this.#play(move);
   }
 
   /** @param {PointerEvent} event */
@@ -133,12 +150,13 @@ export class Board {
     if (event.button !== 0 || this.#drag) return;
     const start = this.#point(event);
     const from = this.#grid.squareAt(start);
-    const again = from === this.#selected;
-    this.#pick(from);
-    if (this.#selected) {
-      this.#drag = { from, start, moved: false, again };
-      this.#root.setPointerCapture(event.pointerId);
+    if (this.#legal.length === 0 || !this.#owns(from)) {
+      this.#pressed = from;
+      return;
     }
+    this.#drag = { from, start, moved: false, again: from === this.#selected };
+    this.#select(from);
+    this.#root.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
@@ -159,11 +177,15 @@ export class Board {
     const drag = this.#drag;
     const holder = drag && this.#pieces.get(drag.from);
     this.#drag = undefined;
+    const to = event.type === "pointerup" ? this.#grid.squareAt(this.#point(event)) : "";
+    const tapped = to !== "" && to === this.#pressed;
+    this.#pressed = "";
+    if (tapped) this.#pick(to);
     if (!holder) return;
-    const to = this.#grid.squareAt(this.#point(event));
-    this.#dropped = event.type === "pointerup" && this.#legal.includes(drag.from + to);
+    this.#dropped = this.#legal.includes(drag.from + to);
     place(holder, this.#grid.centre(this.#dropped ? to : drag.from));
-    if (this.#dropped) this.#pick(to);
+    // A piece that is dropped on a covered one does not flip it.
+    if (to && !this.#owns(to)) this.#send(drag.from + to);
     else if (drag.again && !drag.moved) this.#select("");
   }
 

@@ -1,76 +1,73 @@
 // The run's charts, by generation.
 import { byId, html } from "./dom.js";
 import uPlot from "./lib/uPlot.esm.js";
-import { language, word } from "./words.js";
+import { language, lead, word } from "./words.js";
 
-/** @typedef {{label: string, dots?: boolean, values: (run: RunReport) => (number | null)[]}} Series */
+/** @typedef {{generation: number, value: number | null, text?: string}} Point */
 
 const height = 190;
 /** The speed is a mean over this many generations, as one may be over in a moment. */
 const speedSpan = 5;
 
-/** @type {(value: (gate: GateReport) => number) => Series[]} */
-const each = (value) => [{ label: "value", values: ({ gates }) => gates.map(value) }];
+/** Without the gate, a candidate is promoted with no games. @param {GateReport} gate */
+export const wasJudged = (gate) => gate.gate_wins + gate.gate_draws + gate.gate_losses > 0;
 
-/** @type {{title: string, series: Series[]}[]} */
+/** @type {(value: (gate: GateReport, i: number, gates: GateReport[]) => number | null) => (run: RunReport) => Point[]} */
+const each = (value) => ({ gates }) => gates.map((gate, i) => ({ generation: gate.generation, value: value(gate, i, gates) }));
+
+/** A panel with no points is hidden. @type {{title: string, points: (run: RunReport) => Point[]}[]} */
 const panels = [
-  { title: "elo", series: [{ label: "byGates", values: summedGains }, { label: "byLadder", dots: true, values: ladderRatings }] },
-  { title: "valueLoss", series: each((gate) => gate.value_loss) },
-  { title: "policyLoss", series: each((gate) => gate.policy_loss) },
-  { title: "speed", series: [{ label: "value", values: speeds }] },
-  { title: "length", series: each((gate) => gate.game_length) },
-  { title: "drawRate", series: each((gate) => 100 * gate.draw_rate) },
+  { title: "ladderElo", points: ({ ladder }) => ladder.map(({ generation, elo, elo_error, bound }) => ({ generation, value: elo, text: lead(elo, elo_error, bound) })) },
+  { title: "elo", points: summedGains },
+  { title: "valueLoss", points: each((gate) => gate.value_loss) },
+  { title: "policyLoss", points: each((gate) => gate.policy_loss) },
+  { title: "speed", points: each(speed) },
+  { title: "length", points: each((gate) => gate.game_length) },
+  { title: "drawRate", points: each((gate) => 100 * gate.draw_rate) },
 ];
 
 /** @param {RunReport} run */
 function summedGains({ gates }) {
   let elo = 0;
-  return gates.map((gate) => Math.round(elo += gate.promoted ? gate.gain : 0));
+  return gates.filter(wasJudged).map((gate) => ({ generation: gate.generation, value: Math.round(elo += gate.promoted ? gate.gain : 0) }));
 }
 
-/** @param {RunReport} run */
-function ladderRatings({ gates, ladder }) {
-  const ratings = new Map(ladder.map(({ generation, elo }) => [generation, elo - ladder[0].elo]));
-  return gates.map((gate) => ratings.get(gate.generation) ?? null);
+/** @param {GateReport} gate @param {number} i @param {GateReport[]} gates */
+function speed(gate, i, gates) {
+  const earlier = gates[i - speedSpan] ?? { games: 0, wall_seconds: 0 };
+  const seconds = gate.wall_seconds - earlier.wall_seconds;
+  return seconds > 0 ? (gate.games - earlier.games) / seconds : null;
 }
-
-/** @param {RunReport} run */
-function speeds({ gates }) {
-  return gates.map((gate, i) => {
-    const earlier = gates[i - speedSpan] ?? { games: 0, wall_seconds: 0 };
-    const seconds = gate.wall_seconds - earlier.wall_seconds;
-    return seconds > 0 ? (gate.games - earlier.games) / seconds : null;
-  });
-}
-
-/** With no pointer on a chart, its legend gives the newest values. @type {uPlot.Series.Value} */
-const legendValue = (plot, value, series, index) => {
-  const shown = index === null ? Array.from(plot.data[series] ?? []).findLast((n) => n !== null) : value;
-  return shown?.toLocaleString(language, { maximumFractionDigits: shown < 10 ? 3 : 0 }) ?? "–";
-};
 
 /** @type {uPlot[]} */
 let plots = [];
+/** Each panel's points. @type {Point[][]} */
+let drawn = [];
 let madeFor = "";
 let drawnFor = "";
 
 function makePlots() {
   const style = getComputedStyle(document.body);
-  const [text, rule, ...colours] = ["--soft", "--rule", "--accent", "--blue"].map((name) => style.getPropertyValue(name));
+  const [text, rule, stroke] = ["--soft", "--rule", "--accent"].map((name) => style.getPropertyValue(name));
   const axis = { stroke: text, font: "11px system-ui, sans-serif", grid: { stroke: rule, width: 1 }, ticks: { show: false } };
   const wholeSteps = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]);
   for (const plot of plots) plot.destroy();
   byId("charts").replaceChildren();
-  plots = panels.map(({ title, series }) => {
+  plots = panels.map(({ title }, i) => {
     const holder = html("div");
-    byId("charts").append(html("section", { class: "card" }, html("h2", {}, word(title)), holder));
+    byId("charts").append(html("section", { class: "card", id: `chart-${title}` }, html("h2", {}, word(title)), holder));
+    /** The pointer picks the nearest point, and without it the legend gives the newest. @type {uPlot.Series.Value} */
+    const value = (_plot, _value, series, index) => {
+      const point = drawn[i]?.at(index ?? -1);
+      const shown = series === 0 ? point?.generation : point?.value;
+      return (series > 0 && point?.text) || (shown?.toLocaleString(language, { maximumFractionDigits: Math.abs(shown) < 10 ? 3 : 0 }) ?? "–");
+    };
     return new uPlot({
       width: 300,
       height,
       scales: { x: { time: false } },
       axes: [{ ...axis, size: 26, incrs: wholeSteps }, { ...axis, size: 46 }],
-      series: [{ label: word("generation"), value: legendValue }, ...series.map(({ label, dots }, i) => (
-        { label: word(label), value: legendValue, stroke: colours[i], width: 2, spanGaps: true, points: dots ? { show: true } : {} }))],
+      series: [{ label: word("generation"), value }, { label: word("value"), value, stroke, width: 2, spanGaps: true }],
     }, [[]], holder);
   });
 }
@@ -78,14 +75,14 @@ function makePlots() {
 /** @param {RunReport} run */
 export function drawCharts(run) {
   const appearance = `${language} ${matchMedia("(prefers-color-scheme: dark)").matches}`;
-  const content = `${appearance} ${byId("charts").clientWidth} ${run.gates.length} ${JSON.stringify(run.ladder)}`;
+  const content = `${appearance} ${byId("charts").clientWidth} ${run.id} ${run.gates.length} ${JSON.stringify(run.ladder)}`;
   if (madeFor !== appearance) makePlots();
   if (drawnFor === content) return;
-  [madeFor, drawnFor] = [appearance, content];
-  const generations = run.gates.map((gate) => gate.generation);
+  [madeFor, drawnFor, drawn] = [appearance, content, panels.map((panel) => panel.points(run))];
+  panels.forEach(({ title }, i) => { byId(`chart-${title}`).hidden = drawn[i].length === 0; });
   plots.forEach((plot, i) => {
-    plot.setSize({ width: plot.root.parentElement?.clientWidth ?? 300, height });
-    plot.setData([generations, ...panels[i].series.map((series) => series.values(run))]);
-    plot.root.dataset.points = String(plot.data[0].length);
+    plot.setSize({ width: plot.root.parentElement?.clientWidth || 300, height });
+    plot.setData([drawn[i].map((point) => point.generation), drawn[i].map((point) => point.value)]);
+    plot.root.dataset.points = String(drawn[i].length);
   });
 }

@@ -1,36 +1,25 @@
 // The open game of each tab, and the controls about the board.
 import { analyse, stopAnalysis } from "./analysis.js";
-import { get, post, remove } from "./api.js";
 import { Board } from "./board.js";
-import { byId, control, on, setChoices, showError } from "./dom.js";
+import { ask, byId, control, html, on, setChoices, showError } from "./dom.js";
 import { isBanqi, look } from "./pieces.js";
-import { showClocks, showPlayers, showStatus } from "./players.js";
+import { showClocks, showPlayers, showStatus, sideName } from "./players.js";
+import { betterMove, nextMistake, showReview } from "./review.js";
+import { showRules } from "./rules.js";
 import { networkChoices } from "./run.js";
-import { moveText, showScoresheet } from "./scoresheet.js";
+import { plyText, showScoresheet } from "./scoresheet.js";
+import { Sitting } from "./sitting.js";
 import { word } from "./words.js";
 
-/**
- * @typedef {object} Sitting
- * @property {View} view
- * @property {number} ply the frame on the board
- * @property {number} nearSeat
- * @property {number} received when the view came, by performance.now
- * @property {AbortController} [reply] the network's search
- * @property {boolean} [stalled] whether that search failed
- */
-
-/** A reply waits this long, so that the move before it can be seen. */
-const replyPause = 300;
-
 /** @type {Map<string, Sitting>} */
-const sittings = new Map();
+export const sittings = new Map();
 /** @type {Sitting | undefined} */
-let shown;
+export let shown;
 let shownTab = "";
-const board = new Board((move) => act("move", { move, ply: shown?.ply }).catch(showError));
-
-/** @param {string} tab */
-export const hasGame = (tab) => sittings.has(tab);
+const board = new Board((move) => {
+  byId("error").hidden = true;
+  shown?.act("move", { move, ply: shown.ply }).catch(showError);
+});
 
 /** @param {string} tab */
 export function showDesk(tab) {
@@ -39,71 +28,23 @@ export function showDesk(tab) {
   drawDesk();
 }
 
-/** Puts a game in a tab, in place of its last. @param {string} tab @param {View} view */
-export function openGame(tab, view) {
-  const old = sittings.get(tab);
-  old?.reply?.abort();
-  if (old) remove(`tables/${old.view.id}`).catch(() => {});
-  const sitting = { view, ply: 0, nearSeat: view.networkSeat === 0 ? 1 : 0, received: 0 };
-  sittings.set(tab, sitting);
-  sessionStorage.setItem(tab, view.id);
-  if (tab === shownTab) shown = sitting;
-  update(sitting, view, view.study ? 0 : undefined);
-}
-
-/** @param {Sitting} sitting @param {View} view @param {number} ply */
-function update(sitting, view, ply = view.frames.length - 1) {
-  const advanced = ply === sitting.ply + 1;
-  const { last, mover } = view.frames[view.frames.length - 1];
-  sitting.reply?.abort();
-  Object.assign(sitting, { view, ply, received: performance.now(), stalled: false });
-  if (sitting === shown) {
+/** Puts a game in a tab, in place of its last. @param {string} tab @param {View} view @param {{ply?: number, nearSeat?: number}} place */
+export function openGame(tab, view, { ply = view.study ? 0 : undefined, nearSeat } = {}) {
+  sittings.get(tab)?.close();
+  const sitting = new Sitting(tab, view, (changed, advanced) => {
+    if (changed !== shown) return;
     drawDesk(advanced);
-    byId("spoken").textContent = advanced && last ? moveText(last) : "";
-  }
-  if (view.result === "*" && mover === view.networkSeat) awaitReply(sitting);
-}
-
-/** @param {Sitting} sitting */
-async function awaitReply(sitting) {
-  const { signal } = sitting.reply = new AbortController();
-  try {
-    const pause = new Promise((resolve) => { setTimeout(resolve, sitting.view.clock ? 0 : replyPause); });
-    const [view] = await Promise.all([post(`tables/${sitting.view.id}/reply`, {}, signal), pause]);
-    if (!signal.aborted) update(sitting, view);
-  } catch (error) {
-    if (signal.aborted) return;
-    sitting.stalled = true;
-    drawDesk();
-    showError(error);
-  }
-}
-
-/** @param {string} action @param {object} [order] */
-async function act(action, order) {
-  const sitting = shown;
-  if (!sitting) return;
-  try {
-    const view = await post(`tables/${sitting.view.id}/${action}`, order);
-    update(sitting, view, action === "undo" && view.study ? sharedPlies(view, sitting.view) : undefined);
-  } catch (error) {
-    drawDesk();
-    throw error;
-  }
-}
-
-/** Returns the ply at which two lines part. @param {View} a @param {View} b */
-function sharedPlies(a, b) {
-  const parted = a.frames.findIndex((frame, n) => frame.fen !== b.frames[n]?.fen);
-  return (parted < 0 ? a.frames.length : parted) - 1;
+    byId("spoken").textContent = advanced ? plyText(changed.view.frames[changed.ply], view.game) : "";
+  });
+  sitting.nearSeat = nearSeat ?? sitting.nearSeat;
+  sittings.set(tab, sitting);
+  if (tab === shownTab) shown = sitting;
+  sitting.update(view, ply);
 }
 
 /** @param {number} ply */
 function go(ply) {
-  if (!shown) return;
-  const from = shown.ply;
-  shown.ply = Math.min(Math.max(ply, 0), shown.view.frames.length - 1);
-  if (shown.ply !== from) drawDesk(shown.ply === from + 1);
+  if (shown && Math.min(Math.max(ply, 0), shown.lastPly) !== shown.ply) shown.go(ply);
 }
 
 export function drawDesk(animate = false) {
@@ -111,22 +52,34 @@ export function drawDesk(animate = false) {
     stopAnalysis();
     return;
   }
-  const { view, ply, nearSeat } = shown;
+  const { view, ply, nearSeat, lastPly } = shown;
   const frame = view.frames[ply];
+  const lookingBack = !view.study && view.result === "*" && ply < lastPly;
+  byId("desk").dataset.table = view.id;
   byId("desk").classList.toggle("banqi", isBanqi(view.game));
+  byId("desk").classList.toggle("elsewhere", lookingBack || frame.tried === true);
   board.show(view.game, frame, { flipped: nearSeat === 1, animate });
-  board.showArrows(frame.preferred?.map((move) => move.squares) ?? []);
+  board.showArrows(betterMove(view, ply) ?? frame.preferred?.map((move) => move.squares) ?? []);
   showPlayers(view, ply, nearSeat);
   showClocks(view, (performance.now() - shown.received) / 1000);
-  showStatus(view, ply);
-  showScoresheet(view, ply, go);
+  showStatus(view, ply, shown.stalled);
+  drawSheet();
+  showRules(view.game);
+  byId("present").hidden = !lookingBack;
   byId("undo").textContent = word(view.study ? "mainLine" : "takeBack");
   control("undo").disabled = !view.canTakeBack;
+  byId("resign").textContent = word(view.networkSeat < 0 ? "endGame" : "resign");
   byId("resign").hidden = view.study;
   control("resign").disabled = view.result !== "*";
   byId("retry").hidden = !shown.stalled;
   refreshAnalysts();
-  analyse(view, ply, (moves) => board.showArrows(moves));
+  analyse(shown, (moves) => board.showArrows(moves));
+}
+
+function drawSheet() {
+  if (!shown) return;
+  showScoresheet(shown.view, shown.ply, go);
+  showReview(shown.view, shown.ply, shown.reviewing !== undefined);
 }
 
 export function refreshAnalysts() {
@@ -134,17 +87,32 @@ export function refreshAnalysts() {
 }
 
 function flip() {
-  if (shown) shown.nearSeat = 1 - shown.nearSeat;
-  drawDesk();
+  if (!shown) return;
+  shown.nearSeat = 1 - shown.nearSeat;
+  shown.go(shown.ply);
 }
 
 /** The server has the last word on time, so a clock at zero only asks it. */
 async function tick() {
-  const sitting = shown;
-  if (sitting && showClocks(sitting.view, (performance.now() - sitting.received) / 1000)) {
-    await get(`tables/${sitting.view.id}`).then((view) => update(sitting, view), () => {});
-  }
+  if (shown && !shown.stalled && showClocks(shown.view, (performance.now() - shown.received) / 1000)) await shown.refresh();
   setTimeout(tick, 200);
+}
+
+/** @param {Sitting} sitting */
+async function endGame(sitting) {
+  const frame = sitting.view.frames[sitting.lastPly];
+  const alone = sitting.view.networkSeat >= 0;
+  const endings = alone ? [["0", word("resign")]] : [...[0, 1].map((seat) => [String(seat), word("resigns", sideName(frame, seat))]), ["draw", word("agreeDraw")]];
+  const answer = await ask(word(alone ? "reallyResign" : "howToEnd"), [...endings, ["", word("playOn")]]);
+  if (answer === "draw") await sitting.act("draw");
+  else if (answer) await sitting.act("resign", { seat: Number(answer) });
+}
+
+/** The file is made here, so saving needs no server. @param {View} view */
+function save({ memento, game }) {
+  const href = URL.createObjectURL(new Blob([memento.tried ?? memento.record], { type: "application/x-chess-pgn" }));
+  html("a", { href, download: `${game}.pgn` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @type {Record<string, () => void>} */
@@ -154,17 +122,19 @@ const shortcuts = {
   ArrowRight: () => go((shown?.ply ?? 0) + 1),
   End: () => go(Infinity),
   f: flip,
+  n: () => shown && go(nextMistake(shown.view, shown.ply) ?? shown.ply),
 };
 
 export function startDesk() {
-  for (const [id, key] of [["first", "Home"], ["back", "ArrowLeft"], ["forward", "ArrowRight"], ["last", "End"], ["flip", "f"]]) {
-    on(id, "click", shortcuts[key]);
-  }
-  on("undo", "click", () => act("undo"));
-  on("resign", "click", () => confirm(word("reallyResign")) && act("resign"));
-  on("retry", "click", () => shown && update(shown, shown.view));
+  const buttons = { first: "Home", back: "ArrowLeft", forward: "ArrowRight", last: "End", present: "End", flip: "f", "next-mistake": "n" };
+  for (const [id, key] of Object.entries(buttons)) on(id, "click", shortcuts[key]);
+  on("undo", "click", () => shown?.act("undo"));
+  on("resign", "click", () => shown && endGame(shown));
+  on("retry", "click", () => shown?.refresh());
+  on("save", "click", () => shown && save(shown.view));
+  on("review", "click", () => shown?.reviewing ? shown.reviewing.abort() : shown?.review(control("analyst").value, drawSheet));
   on("typed", "submit", async () => {
-    await act("move", { move: control("typed-move").value.trim(), ply: shown?.ply });
+    await shown?.act("move", { move: control("typed-move").value.trim(), ply: shown.ply });
     control("typed-move").value = "";
   });
   on("analyse", "change", drawDesk);
@@ -177,7 +147,7 @@ export function startDesk() {
   });
   document.addEventListener("visibilitychange", () => drawDesk());
   document.addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
+    const typing = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select, dialog *");
     if (!shown || typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !(event.key in shortcuts)) return;
     event.preventDefault();
     shortcuts[event.key]();

@@ -72,3 +72,18 @@ export function on(id, type, action) {
     (async () => action())().catch(showError);
   });
 }
+
+/**
+ * Asks a question, and returns the value of the answer, or "" if it is dismissed.
+ * @param {string} question
+ * @param {string[][]} answers each a value and its text
+ * @returns {Promise<string>}
+ */
+export function ask(question, answers) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
+  byId("question-text").textContent = question;
+  byId("answers").replaceChildren(...answers.map(([value, text]) => html("button", value ? { value } : { value, autofocus: "" }, text)));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => { dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }); });
+}

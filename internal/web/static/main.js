@@ -1,10 +1,10 @@
 // Starts the page, and switches its tabs and its language.
-import { get } from "./api.js";
-import { drawDesk, hasGame, openGame, refreshAnalysts, showDesk, startDesk } from "./desk.js";
+import { drawDesk, openGame, refreshAnalysts, showDesk, sittings, startDesk } from "./desk.js";
 import { byId, on, showError } from "./dom.js";
 import { drawLibrary, startLibrary, visitLibrary } from "./library.js";
 import { refreshRun, watchRun } from "./run.js";
 import { drawSetup, newGame, startSetup } from "./setup.js";
+import { Sitting } from "./sitting.js";
 import { drawTraining } from "./training.js";
 import { switchLanguage, translatePage, word } from "./words.js";
 
@@ -25,14 +25,14 @@ async function showTab() {
   byId("training-tab").hidden = tab !== "training";
   showDesk(tab);
   drawTraining();
-  if (tab === "play" && !hasGame(tab)) await newGame();
-  if (tab === "games") await visitLibrary(!hasGame(tab));
+  if (tab === "play" && !sittings.has(tab)) await newGame();
+  if (tab === "games") await visitLibrary(!sittings.has(tab));
 }
 
-/** After a reload, a tab's game may still be open on the server. @param {string} tab */
+/** @param {string} tab */
 async function resume(tab) {
-  const id = sessionStorage.getItem(tab);
-  if (id) await get(`tables/${id}`).then((view) => openGame(tab, view), () => sessionStorage.removeItem(tab));
+  const before = await Sitting.remembered(tab).catch(showError);
+  if (before) openGame(tab, before.view, before);
 }
 
 // By now the token is in a cookie, and need not stay in view.

@@ -36,6 +36,13 @@ export function pieceName(letter, game) {
   return `${colour === "neutral" ? "" : word(colour)} ${word(kindOf(letter)?.name ?? "covered")}`.trim();
 }
 
+/** Returns a piece's character, or its name where pieces are icons. @param {string} letter @param {string} game */
+export function pieceSign(letter, game) {
+  const kind = kindOf(letter);
+  if (!kind) return "";
+  return look.icons ? pieceName(letter, game) : kind.characters[colourOf(letter, game) === "red" ? 0 : 1];
+}
+
 /** Draws a piece about the origin, to fit a square of 100. @param {string} letter @param {string} game */
 export function drawPiece(letter, game) {
   const kind = kindOf(letter);

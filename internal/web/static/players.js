@@ -1,6 +1,7 @@
 // Who plays, what they have taken, their clocks, and how the game stands.
 import { byId, html, svg } from "./dom.js";
 import { drawPiece, pieceName } from "./pieces.js";
+import { networkName } from "./run.js";
 import { duration, word } from "./words.js";
 
 /** @param {Frame} frame @param {number} seat */
@@ -18,13 +19,14 @@ export function showPlayers(view, ply, nearSeat) {
   for (const seat of [0, 1]) {
     const taken = view.frames.slice(1, ply + 1).flatMap((f, i) => f.captured && view.frames[i].mover === seat ? [f.captured] : []);
     const side = sideName(frame, seat);
-    let name = view.names[seat] || side;
-    if (view.level) name = seat === view.networkSeat ? word("chuhe", view.level) : word("you");
+    let name = frame.tried ? "" : view.names[seat].replace(/^Chuhe (candidate|champion)$/, (_, role) => word(role));
+    if (view.network) name = seat === view.networkSeat ? word("chuhe", networkName(view.network), view.level ?? 0) : word("you");
     const bar = byId(seat === nearSeat ? "near" : "far");
     bar.classList.toggle("moving", seat === frame.mover && (view.result === "*" || ply < view.frames.length - 1));
     bar.replaceChildren(
       html("span", { class: `dot ${seatColour(frame, seat)}`, title: side }),
-      html("b", {}, name),
+      html("b", { title: name }, name || side),
+      name ? html("span", { class: "note side" }, side) : "",
       html("span", { class: "captures" }, ...taken.toSorted().map((letter) =>
         svg("svg", { viewBox: "-50 -48 100 100", role: "img", "aria-label": pieceName(letter, view.game) }, drawPiece(letter, view.game)))),
       view.clock ? html("span", { class: "clock", id: `clock${seat}`, role: "timer" }) : "");
@@ -43,15 +45,18 @@ export function showClocks({ clock, frames }, elapsed) {
   return clock.running && Math.min(...left) <= 0;
 }
 
-/** @param {View} view @param {number} ply */
-export function showStatus(view, ply) {
+/** @param {View} view @param {number} ply @param {boolean} stalled */
+export function showStatus(view, ply, stalled) {
   const frame = view.frames[ply];
   const latest = ply === view.frames.length - 1;
   const over = latest && view.result !== "*";
   let text = word("toMove", sideName(frame, frame.mover));
-  if (over) text = outcome(view, frame);
+  if (stalled) text = word("waiting");
+  else if (over) text = outcome(view, frame);
+  else if (!latest && !view.study) text = word("lookingBack", ply, view.frames.length - 1);
   else if (latest && view.networkSeat >= 0) text = word(frame.mover === view.networkSeat ? "thinking" : "yourMove");
-  byId("status").textContent = frame.check && !over ? word("inCheck", text) : text;
+  if (frame.check && !over && (latest || view.study)) text = word("inCheck", text);
+  byId("status").textContent = frame.tried ? word("trying", text) : text;
   byId("status").classList.toggle("over", over);
 }
 

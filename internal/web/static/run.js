@@ -5,24 +5,35 @@ import { word } from "./words.js";
 const pollMilliseconds = 2000;
 
 /** Unlike the server's report, it has every gate so far. @type {RunReport} */
-export let run = { game: "", state: { generation: 0, champion: 0, wall_seconds: 0 }, generations: [], gates: [], ladder: [], workers: [] };
+export let run = {
+  game: "", id: "", running: false, games: 0, positions: 0,
+  state: { generation: 0, champion: 0, wall_seconds: 0 }, generations: [], gates: [], ladder: [], workers: [],
+};
+/** Whether the last poll was answered. */
+export let answering = true;
 
 export async function refreshRun() {
   const known = run.gates.at(-1)?.generation ?? 0;
   /** @type {RunReport} */
   const report = await get(`run?after=${known}`);
-  // A count that has fallen means another run, which the next poll reads from its start.
-  run = { ...report, gates: report.state.generation < known ? [] : run.gates.concat(report.gates) };
+  const same = report.id === run.id && report.state.generation >= known;
+  if (same || known === 0) run = { ...report, gates: run.gates.concat(report.gates) };
+  else run = await get("run");
 }
 
 /** @param {() => void} changed */
 export function watchRun(changed) {
   setTimeout(async () => {
-    // When a run ends, its page stays as it was.
-    if (!document.hidden) await refreshRun().then(changed, () => {});
+    if (!document.hidden) {
+      answering = await refreshRun().then(() => true, () => false);
+      changed();
+    }
     watchRun(changed);
   }, pollMilliseconds);
 }
+
+/** @param {string} name as in a request */
+export const networkName = (name) => name.startsWith("gen-") ? word("generationN", name.slice(4)) : word(name);
 
 export const gameChoices = () => ["xiangqi", "jieqi", "banqi", "banqi-simple"].map((game) => [game, word(game)]);
 

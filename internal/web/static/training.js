@@ -1,8 +1,8 @@
 // The training tab.
-import { drawCharts } from "./charts.js";
+import { drawCharts, wasJudged } from "./charts.js";
 import { byId, html } from "./dom.js";
-import { run } from "./run.js";
-import { duration, language, word } from "./words.js";
+import { answering, run } from "./run.js";
+import { duration, language, lead, signed, word } from "./words.js";
 
 /** @param {number} n */
 const number = (n) => n.toLocaleString(language, { maximumFractionDigits: 1 });
@@ -19,31 +19,40 @@ export function drawTraining() {
   byId("no-run").hidden = run.game !== "";
   byId("dashboard").hidden = run.game === "";
   if (byId("training-tab").hidden || run.game === "") return;
-  const newest = run.gates.at(-1);
+  byId("activity").textContent = word(answering ? (run.running ? "running" : "ended") : "unanswered");
   const totals = {
     game: word(run.game),
     generation: number(run.state.generation),
     champion: number(run.state.champion),
-    gameCount: number(newest?.games ?? 0),
-    positions: number(newest?.positions ?? 0),
+    gameCount: number(run.games),
+    positions: number(run.positions),
     trainingTime: duration(run.state.wall_seconds),
+    recentGain: lead(run.recent_gain, run.recent_gain_error, run.recent_gain_bound),
+    againstBuiltin: lead(run.builtin_elo, run.builtin_elo_error, run.builtin_elo_bound),
   };
+  const worry = run.trend === "stalled" || run.trend === "sliding" ? word(run.trend) : "";
+  Object.assign(byId("trend"), { hidden: worry === "", textContent: worry });
   byId("totals").replaceChildren(...Object.entries(totals).map(([key, text]) =>
     html("div", { class: "card" }, html("dt", {}, word(key)), html("dd", {}, text))));
   drawCharts(run);
   drawGates();
+  byId("ratings-card").hidden = run.ladder.length === 0;
+  byId("ratings").replaceChildren(heading("generation", "gain"), ...run.ladder.toReversed().map(({ generation, elo, elo_error, bound }) =>
+    row("td", [String(generation), lead(elo, elo_error, bound)])));
   byId("workers-card").hidden = run.workers.length === 0;
   byId("workers").replaceChildren(heading("worker", "threads", "gameCount", "speed", "lastHeard"), ...run.workers.map((worker) =>
     row("td", [worker.name, ...[worker.threads, worker.games, worker.games_per_second].map(number), new Date(worker.seen).toLocaleTimeString(language)])));
 }
 
 function drawGates() {
-  const content = `${language} ${run.gates.length}`;
+  const judged = run.gates.filter(wasJudged);
+  byId("gates-card").hidden = byId("elo-note").hidden = judged.length === 0;
+  const content = `${language} ${run.id} ${run.gates.length}`;
   if (listedFor === content) return;
   listedFor = content;
-  byId("gates").replaceChildren(heading("generation", "verdict", "score", "gain"), ...run.gates.toReversed().map((gate) => {
+  byId("gates").replaceChildren(heading("generation", "verdict", "score", "gain"), ...judged.toReversed().map((gate) => {
     const verdict = gate.promoted ? "promoted" : "rejected";
-    const gain = gate.gain.toLocaleString(language, { maximumFractionDigits: 0, signDisplay: "exceptZero" });
+    const gain = signed(gate.gain);
     return row("td", [String(gate.generation), word(verdict), `${gate.gate_wins} – ${gate.gate_draws} – ${gate.gate_losses}`, gain], verdict);
   }));
 }

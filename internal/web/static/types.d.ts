@@ -12,9 +12,22 @@ interface Frame {
   last?: MoveName;
   captured?: string;
   comment?: string;
+  revealed?: string;
+  tried?: boolean;
+  review?: VerdictOnMove;
   value?: number;
   preferred?: (MoveName & { share: number })[];
 }
+
+interface VerdictOnMove { mark?: "inaccuracy" | "mistake" | "blunder"; best: number; played: number; line: MoveName[]; missedMate?: number }
+
+interface ReviewStep { frame: number; review: VerdictOnMove }
+
+interface Setup { game: string; fen: string; network: string; level: number; seat: number; seconds: number; increment: number }
+
+interface Memento { setup: Setup; record: string; tried?: string }
+
+interface ListedGame { title: string; result: string; flawed?: boolean }
 
 interface View {
   id: string;
@@ -30,7 +43,11 @@ interface View {
   canTakeBack: boolean;
   clock?: { seconds: number[]; running: boolean };
   games?: number;
+  number?: number;
   warning?: string;
+  network?: string;
+  accuracy?: (number | null)[];
+  memento: Memento;
 }
 
 interface Analysis {
@@ -38,10 +55,10 @@ interface Analysis {
   lines: { moves: MoveName[]; win: number; draw: number; loss: number; mate: number }[];
 }
 
-interface Shelf {
+interface GamePage {
   shards: string[];
   shard: string;
-  games: { number: number; source: string; generation: number; result: string; positions: number }[];
+  games: { number: number; source: string; generation: number; result: string; plies: number; candidate: number }[];
   older: boolean;
 }
 
@@ -65,7 +82,18 @@ interface RunReport {
   game: string;
   state: { generation: number; champion: number; wall_seconds: number };
   generations: number[];
+  id: string;
+  running: boolean;
+  games: number;
+  positions: number;
   gates: GateReport[];
-  ladder: { generation: number; elo: number }[];
+  recent_gain?: number | null;
+  recent_gain_error?: number | null;
+  recent_gain_bound?: string;
+  builtin_elo?: number | null;
+  builtin_elo_error?: number | null;
+  builtin_elo_bound?: string;
+  trend?: string;
+  ladder: { generation: number; elo: number; elo_error: number; bound?: string }[];
   workers: { name: string; threads: number; games: number; games_per_second: number; seen: string }[];
 }

@@ -10,8 +10,8 @@ export let language = (localStorage.getItem("language") ?? navigator.language).s
  * @param {(string | number)[]} values
  */
 export function word(key, ...values) {
-  const text = dictionary[key]?.[language === "en" ? 0 : 1] ?? key;
-  return text.replaceAll("{}", () => String(values.shift()));
+  if (!Object.hasOwn(dictionary, key)) return key;
+  return dictionary[key][language === "en" ? 0 : 1].replaceAll("{}", () => String(values.shift()));
 }
 
 export function switchLanguage() {
@@ -44,4 +44,15 @@ export function duration(seconds) {
   const whole = Math.ceil(seconds);
   const minutes = Math.floor(whole / 60);
   return minutes < 60 ? `${minutes}:${pad(whole)}` : `${Math.floor(minutes / 60)}:${pad(minutes)}:${pad(whole)}`;
+}
+
+/** @param {number} n */
+export const signed = (n) => n.toLocaleString(language, { maximumFractionDigits: 0, signDisplay: "exceptZero" });
+
+/** Gives a rating with its margin, or the bound that holds. @type {(elo?: number | null, margin?: number | null, bound?: string) => string} */
+export function lead(elo, margin, bound) {
+  if (typeof elo !== "number" || typeof margin !== "number" || bound === "unknown") return word("notMeasured");
+  if (bound === "at_least") return `≥ ${signed(elo - margin)}`;
+  if (bound === "at_most") return `≤ ${signed(elo + margin)}`;
+  return `${signed(elo)} ± ${Math.round(margin)}`;
 }

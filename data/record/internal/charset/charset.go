@@ -1,5 +1,5 @@
 // Package charset turns a record's text into UTF-8. Records declare no
-// encoding, so it is told from the bytes.
+// encoding, so it is detected from the bytes.
 package charset
 
 import (
@@ -46,7 +46,7 @@ func (r *reader) Read(p []byte) (int, error) {
 		}
 		game := sample[:firstGameLength(sample)]
 		r.choose(game, sample)
-		// No byte decodes to more than three.
+		// A byte decodes to at most three bytes of UTF-8.
 		r.buffer = slices.Grow(r.buffer[:0], 3*len(game))[:3*len(game)]
 		// A character that the sample's end cuts in two is left for the next round.
 		whole := len(game) < SampleSize

@@ -35,7 +35,7 @@ func detect(sample []byte) (e encoding.Encoding, sure bool) {
 	return legacyEncoding(sample)
 }
 
-// isUTF8 forgives a few bad bytes, as tools cut long fields in mid-character.
+// isUTF8 allows a few bad bytes, as tools cut long fields in mid-character.
 func isUTF8(sample []byte) bool {
 	const enough = 100
 	good, bad := 0, 0

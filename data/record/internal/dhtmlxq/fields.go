@@ -57,8 +57,8 @@ func (f fields) draft() *draft.Draft {
 	}
 	f.addComment(d)
 	for list := cmp.Or(f.digits("movelist"), f.digits(mainLineAsVariation)); list != "" && d.Err == nil; list = list[4:] {
-		from, fromOK := square(list)
-		to, toOK := square(list[min(2, len(list)):])
+		from, fromOK := draft.SquareOfDigits(list)
+		to, toOK := draft.SquareOfDigits(list[min(2, len(list)):])
 		if !fromOK || !toOK {
 			d.FailAtNextPly(fmt.Errorf("%.4q is not a move like 7747", list))
 			break
@@ -78,16 +78,7 @@ func setPieces(d *draft.Draft, list string) {
 		d.Fail(fmt.Errorf("binit %.70q is not %d digits", list, 2*draft.PieceCount))
 		return
 	}
-	d.SetPieces(xiangqi.Red, func(index int) (xiangqi.Square, bool) { return square(list[2*index:]) })
-}
-
-// square reads the first two digits: a file, then a row counted from Black's side.
-func square(digits string) (sq xiangqi.Square, onBoard bool) {
-	if len(digits) < 2 {
-		return 0, false
-	}
-	file, row := digits[0]-'0', digits[1]-'0'
-	return xiangqi.NewSquare(int(file), xiangqi.Ranks-1-int(row)), file < xiangqi.Files && row < xiangqi.Ranks
+	d.SetPieces(xiangqi.Red, func(index int) (xiangqi.Square, bool) { return draft.SquareOfDigits(list[2*index:]) })
 }
 
 func parseResult(text string) game.Result {

@@ -3,11 +3,15 @@
 package draft
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"strconv"
 	"strings"
 
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
+	"chuhe/game/xiangqi"
 )
 
 // The limits on one game.
@@ -108,7 +112,7 @@ func (d *Draft) AddComment(text string) {
 	d.Comments[d.Len()] = append(comment, text...)
 }
 
-// ParseResult reads a result in PGN's signs or in Chinese.
+// ParseResult reads a result in PGN's notation or in Chinese.
 func ParseResult(text string) (result game.Result, ok bool) {
 	switch text {
 	case "1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "黑负", "黑負":
@@ -119,4 +123,61 @@ func ParseResult(text string) (result game.Result, ok bool) {
 		return game.Draw, true
 	}
 	return game.Ongoing, text == "*" || text == "未知"
+}
+
+// pieceOrder is how XQF and DhtmlXQ list the pieces.
+const pieceOrder = "RNBAKABNRCCPPPPPrnbakabnrccppppp"
+
+// PieceCount is the length of a list of pieces.
+const PieceCount = len(pieceOrder)
+
+// SetPieces sets the start from a list of pieces. For each index, squareOf
+// says where the piece stands, if it is on the board.
+func (d *Draft) SetPieces(mover game.Seat, squareOf func(index int) (xiangqi.Square, bool)) {
+	var board Board
+	for i, letter := range pieceOrder {
+		sq, present := squareOf(i)
+		if !present {
+			continue
+		}
+		cell := &board[xiangqi.Ranks-1-sq.Rank()][sq.File()]
+		if *cell != 0 {
+			d.Fail(fmt.Errorf("two pieces start on %v", sq))
+		}
+		*cell = letter
+	}
+	d.SetBoard(mover, &board)
+}
+
+// A Board has FEN's letter, or 0, for each square. Its first row is Black's.
+type Board [xiangqi.Ranks][xiangqi.Files]rune
+
+// SetBoard sets the start.
+func (d *Draft) SetBoard(mover game.Seat, board *Board) {
+	var rows []string
+	for _, cells := range board {
+		row := string(cells[:])
+		for gap := xiangqi.Files; gap > 0; gap-- {
+			row = strings.ReplaceAll(row, strings.Repeat("\x00", gap), strconv.Itoa(gap))
+		}
+		rows = append(rows, row)
+	}
+	d.FEN = strings.Join(rows, "/") + [...]string{" w", " b"}[mover]
+}
+
+// SquareOfDigits reads the first two digits: a file, then a row counted from Black's side.
+func SquareOfDigits(digits string) (sq xiangqi.Square, onBoard bool) {
+	if len(digits) < 2 {
+		return 0, false
+	}
+	file, row := digits[0]-'0', digits[1]-'0'
+	return xiangqi.NewSquare(int(file), xiangqi.Ranks-1-int(row)), file < xiangqi.Files && row < xiangqi.Ranks
+}
+
+// CutShort explains a read that met the file's end, and returns any other error as it is.
+func CutShort(err error, format, where string) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s file is cut short in %s", format, where)
+	}
+	return err
 }

@@ -13,7 +13,7 @@ type lineup struct {
 
 type member struct {
 	point
-	// ahead and behind count the like pieces on the same file.
+	// ahead and behind count the pieces of the same kind on the same file.
 	ahead, behind int8
 	// ordinal numbers the members that share a file, from 1. It is 0 for one that stands alone.
 	ordinal place

@@ -1,6 +1,6 @@
 // Package notation reads and writes single moves in ICCS, WXF and Chinese.
 //
-// WXF and Chinese say the same things in different signs, so both go through
+// WXF and Chinese say the same things in different characters, so both go through
 // one description, a [Move].
 package notation
 
@@ -11,9 +11,9 @@ import (
 
 // A Move is what a text says of a move. Only a position tells which move that is.
 type Move struct {
-	// With bySquares, as in ICCS, squares is the whole description.
-	bySquares bool
-	squares   game.Move
+	style style
+	// from and to are for the styles that name squares.
+	from, to spot
 
 	kind      xiangqi.Kind
 	place     place
@@ -27,7 +27,28 @@ type Move struct {
 	looksBlack bool
 }
 
-// A place tells apart like pieces on one file. Positive places are the numbers of pawns.
+// A style is a way to describe a move.
+type style uint8
+
+const (
+	// relative is that of WXF and Chinese.
+	relative style = iota
+	// exact is a binary format's two squares, whose ranks count from 0.
+	exact
+	// squares is that of ICCS.
+	squares
+	// chess names the piece and its target, as in Che2.
+	chess
+	// squaresOrChess is a text such as C3c4.
+	squaresOrChess
+)
+
+// A spot is a square as written. Either part may be unstated.
+type spot struct{ file, rank int8 }
+
+const unstated = -1
+
+// A place tells apart pieces of one kind on one file. Positive places are the numbers of pawns.
 type place int8
 
 const (

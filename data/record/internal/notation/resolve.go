@@ -9,29 +9,30 @@ import (
 
 // FromSquares returns the description of a move that names both its squares.
 func FromSquares(from, to xiangqi.Square) Move {
-	return Move{squares: xiangqi.NewMove(from, to), bySquares: true}
+	return Move{style: exact, from: spot{int8(from.File()), int8(from.Rank())}, to: spot{int8(to.File()), int8(to.Rank())}}
 }
 
 // Resolve returns the one legal move that fits.
-func (m Move) Resolve(p *xiangqi.Position) (game.Move, error) {
-	if m.bySquares {
-		if p.Legal(m.squares) {
-			return m.squares, nil
-		}
-		return p.ParseMove(p.MoveText(m.squares))
+func (m Move) Resolve(p *xiangqi.Position, r Reading) (game.Move, error) {
+	if m.style != relative {
+		return m.resolveSquares(p, r)
 	}
 	moves, count := m.fit(p)
 	switch {
 	case count == 1:
 		return moves[0], nil
 	case count > 1:
-		return 0, fmt.Errorf("%s is ambiguous: it fits %s and %s", m.text, p.MoveText(moves[0]), p.MoveText(moves[1]))
+		return 0, m.ambiguous(p, moves[0], moves[1])
 	}
 	if moves, count = m.candidates(p); count == 0 {
 		return 0, fmt.Errorf("%s is illegal: no %v stands where it could make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
 	}
 	_, err := p.ParseMove(p.MoveText(moves[0]))
 	return 0, fmt.Errorf("%s: %w", m.text, err)
+}
+
+func (m Move) ambiguous(p *xiangqi.Position, a, b game.Move) error {
+	return fmt.Errorf("%s is ambiguous: it fits %s and %s", m.text, p.MoveText(a), p.MoveText(b))
 }
 
 // fit returns the legal moves that the description allows.

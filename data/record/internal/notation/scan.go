@@ -8,7 +8,7 @@ import (
 	"chuhe/game/xiangqi"
 )
 
-// Narrow returns the ASCII form of a full-width sign or a typographic dash, and any other sign as it is.
+// Narrow returns the ASCII form of a full-width character or a typographic dash, and any other as it is.
 func Narrow(r rune) rune {
 	switch {
 	case r >= '！' && r <= '～':
@@ -19,8 +19,8 @@ func Narrow(r rune) rune {
 	return r
 }
 
-// signs is the start of a text, padded with zeros. No move is longer.
-type signs [5]rune
+// signs is the start of a text, padded with zeros. It holds the longest move, and enough to see where that ends.
+type signs [12]rune
 
 func (s signs) String() string { return strings.TrimRight(string(s[:]), "\x00") }
 
@@ -30,9 +30,43 @@ func Scan(text []rune) (m Move, length int) {
 	for i, r := range text[:min(len(text), len(s))] {
 		s[i] = Narrow(r)
 	}
-	if m, length = s.iccs(); length > 0 {
-		return m, length
+	if m, length = s.iccs(); length == 0 {
+		m, length = s.relative()
 	}
+	if length == 0 {
+		m, length = s.tandemPawn()
+	}
+	if length == 0 {
+		m, length = s.chess()
+	}
+	copy(m.text[:], text[:length])
+	return m, length
+}
+
+// Distinct reports whether the text is unmistakably a move. Others, such as c4 and 12.3, also occur in prose.
+func (m Move) Distinct() bool {
+	return m.style != chess && (m.style != relative || m.place <= 0 || !isDigit(m.text[1]))
+}
+
+func isDigit(r rune) bool { r = Narrow(r); return r >= '0' && r <= '9' }
+
+// tandemPawn reads WXF's digit form: 17+1 advances the first pawn on file 7.
+func (s *signs) tandemPawn() (m Move, length int) {
+	const size = len("17+1")
+	if !isDigit(s[0]) || !isDigit(s[1]) || !s.endsAt(size) {
+		return Move{}, 0
+	}
+	m = Move{kind: xiangqi.Pawn, place: place(numberOf(s[0])), file: numberOf(s[1]), number: numberOf(s[3])}
+	var ok bool
+	m.direction, ok = directionOf(s[2])
+	step := m.direction == forward && m.number == 1 || m.direction == sideways && (m.number == m.file-1 || m.number == m.file+1)
+	if !ok || !step || m.place == 0 || m.place > maxLike || m.file == 0 || m.number == 0 {
+		return Move{}, 0
+	}
+	return m, size
+}
+
+func (s *signs) relative() (m Move, length int) {
 	m, length, ok := s.mover()
 	if !ok {
 		return Move{}, 0
@@ -41,7 +75,6 @@ func Scan(text []rune) (m Move, length int) {
 	if m.number = numberOf(s[length+1]); !ok || m.number == 0 {
 		return Move{}, 0
 	}
-	copy(m.text[:], text[:length+2])
 	if s[length] > unicode.MaxASCII {
 		m.looksBlack = s[length+1] <= '9'
 	} else {
@@ -55,30 +88,11 @@ func NotAMove(text string) error {
 	return fmt.Errorf("%.20q is not a move like h2e2, C2.5 or 炮二平五", text)
 }
 
-// LooksBlack reports whether the move has the signs that custom gives to Black:
+// LooksBlack reports whether the move has the characters that by convention mark Black's moves:
 // digits in Chinese, lower case in WXF.
 func (m Move) LooksBlack() bool { return m.looksBlack }
 
-func (s *signs) iccs() (m Move, length int) {
-	second := 2
-	if s[2] == '-' || s[2] == 'x' {
-		second++
-	}
-	from, fromOK := squareOf(s[0], s[1])
-	to, toOK := squareOf(s[second], s[second+1])
-	if !fromOK || !toOK {
-		return Move{}, 0
-	}
-	return FromSquares(from, to), second + 2
-}
-
-func squareOf(letter, digit rune) (xiangqi.Square, bool) {
-	const lowerCase = 0x20
-	file, rank := int(letter|lowerCase-'a'), int(digit-'0')
-	return xiangqi.NewSquare(file, rank), file >= 0 && file < xiangqi.Files && rank >= 0 && rank < xiangqi.Ranks
-}
-
-// mover reads the two or three signs that say which piece moves.
+// mover reads the two or three characters that say which piece moves.
 func (s *signs) mover() (m Move, length int, ok bool) {
 	// 炮二, C2, C+, Pa
 	if m.kind, ok = kindOf(s[0]); ok {
@@ -151,7 +165,7 @@ func directionOf(r rune) (direction, bool) {
 	return 0, false
 }
 
-// numberOf returns 1 to 9, or 0 for any other sign.
+// numberOf returns 1 to 9, or 0 for any other character.
 func numberOf(r rune) int8 {
 	if r >= '1' && r <= '9' {
 		return int8(r - '0')

@@ -15,10 +15,10 @@ const (
 	maxWord = 1 << 16
 )
 
-// A lexer reads signs, with every kind of line end as '\n'.
+// A lexer reads characters, with every kind of line end as '\n'.
 type lexer struct {
 	text *bufio.Reader
-	// sign is the next sign, not yet consumed.
+	// sign is the next character, not yet consumed.
 	sign rune
 	// err is what ended the text early.
 	err  error
@@ -75,7 +75,7 @@ func (l *lexer) restOfLine() string {
 }
 
 // readComment reads from an opening brace. One that is never closed ends where
-// the next game begins, so that it costs no game but its own.
+// the next game begins, so that only its own game is lost.
 func (l *lexer) readComment() (text string, closed bool) {
 	var comment []byte
 	for l.advance(); l.sign != '}'; l.advance() {

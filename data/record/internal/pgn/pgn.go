@@ -47,6 +47,11 @@ type parser struct {
 	afterFirstNumber bool
 	// inFooter is set from a ruled line until the next game.
 	inFooter bool
+	// tagged says that the game has tags in brackets, or PlayOK's.
+	tagged    bool
+	line      line
+	title     []rune
+	interlude *interlude
 }
 
 // Parse returns the games in a UTF-8 text. Its buffer must hold 16 KiB.
@@ -60,8 +65,7 @@ func Parse(text *bufio.Reader) iter.Seq[*draft.Draft] {
 				continue
 			}
 			if p.sign == '\n' {
-				p.lineEnds++
-				p.inProse = false
+				p.endLine()
 			}
 			p.advance()
 		}
@@ -82,11 +86,17 @@ func (p *parser) token() {
 		p.game.AddComment(strings.TrimLeft(p.restOfLine(), ";；"))
 	case sign == ';', sign == '%' && p.lineEnds > 0:
 		p.restOfLine()
-	case (sign == '(' || sign == ')') && p.stage != betweenGames:
+	case (sign == '(' || sign == ')') && p.stage != betweenGames && !p.inProse:
 		p.advance()
 		p.parenthesis(sign)
 	default:
-		p.wordOf(p.readWord())
+		word := p.readWord()
+		if !p.tagged && len(p.line.words) < maxTitle {
+			p.line.words = append(append(p.line.words, word...), ' ')
+		}
+		if !p.headerLine(word) && !p.bareFEN(word) {
+			p.wordOf(word)
+		}
 	}
 }
 
@@ -135,10 +145,17 @@ func (p *parser) tag(name, value string) {
 	}
 	// A game may have no moves, and then only a repeated tag shows where the next begins.
 	earlier := slices.IndexFunc(p.game.Tags, func(t draft.Tag) bool { return t.Name == name })
+	if p.stage == betweenGames {
+		p.game = new(draft.Draft)
+	}
 	if p.stage != inTags || earlier == 0 || earlier > 0 && p.lineEnds > 1 {
 		p.endGame()
 	}
-	p.stage, p.inProse, p.inFooter = inTags, false, false
+	p.stage, p.tagged, p.inProse, p.inFooter = inTags, true, false, false
+	p.addTag(name, value)
+}
+
+func (p *parser) addTag(name, value string) {
 	p.game.AddTag(name, strings.Trim(value, "\x00"))
 	switch {
 	case strings.EqualFold(name, "FEN"):
@@ -165,6 +182,9 @@ func (p *parser) playOKLine(name string) {
 
 // endWith ends the game at its result. A Result tag that names one prevails.
 func (p *parser) endWith(result game.Result) {
+	if p.stage == betweenGames && len(p.game.Tags) > 0 {
+		return
+	}
 	if p.game.Result == game.Ongoing {
 		p.game.Result = result
 	}
@@ -172,11 +192,16 @@ func (p *parser) endWith(result game.Result) {
 }
 
 func (p *parser) endGame() {
+	if in := p.interlude; in != nil && !in.afterBlank {
+		p.closeInterlude(false)
+	}
 	if p.nesting > 0 {
 		p.game.FailAtNextPly(errors.New("a variation is never closed"))
 	}
-	if p.stage != betweenGames && !p.stopped {
+	// A header with a FEN is a position, even with no moves.
+	if (p.stage != betweenGames || p.game.FEN != "") && !p.stopped {
 		p.stopped = !p.yield(p.game)
 	}
 	p.game, p.stage, p.nesting, p.afterFirstNumber = new(draft.Draft), betweenGames, 0, false
+	p.tagged, p.interlude, p.title = false, nil, p.title[:0]
 }

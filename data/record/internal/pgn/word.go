@@ -10,7 +10,7 @@ import (
 	"chuhe/game"
 )
 
-// wordOf takes a run of signs with no space, which may hold several things: "1.炮二平五!马８进７".
+// wordOf takes a run of characters with no space, which may hold several things: "1.炮二平五!马８进７".
 func (p *parser) wordOf(word []rune) {
 	if p.nesting > 0 {
 		return
@@ -43,9 +43,10 @@ var revealingPly = regexp.MustCompile(`^[a-iA-I]\d-?[a-iA-I]\d[a-zA-Z]*`)
 func (p *parser) ply(word []rune) int {
 	if p.game.Variant == "" {
 		m, length := notation.Scan(word)
-		if length > 0 {
-			p.move(m)
+		if length == 0 || !m.Distinct() && !p.expectsMove() {
+			return 0
 		}
+		p.move(m)
 		return length
 	}
 	const longest = len("a0-a1Rr") + 1
@@ -59,10 +60,22 @@ func (p *parser) ply(word []rune) int {
 
 func (p *parser) move(m notation.Move) {
 	if p.inProse && !p.afterFirstNumber {
+		if p.interlude != nil {
+			// The move may be the game's, so now only a "1." shows that this is a title.
+			p.interlude.afterBlank = false
+		}
 		return
 	}
-	p.stage, p.inProse, p.inFooter, p.afterFirstNumber = inMoves, false, false, false
+	p.closeInterlude(p.interlude != nil && (p.afterFirstNumber || p.interlude.afterBlank && !p.line.begun))
+	p.beginMoves()
 	p.game.AddMove(m)
+}
+
+func (p *parser) expectsMove() bool {
+	if p.stage == betweenGames || p.interlude != nil {
+		return p.afterFirstNumber && !p.inProse
+	}
+	return true
 }
 
 func isDigit(r rune) bool { r = notation.Narrow(r); return r >= '0' && r <= '9' }
@@ -84,12 +97,13 @@ func (p *parser) moveNumber(word []rune, wholeWord bool) int {
 	length, rest := digits, word[digits:]
 	if len(rest) > 0 && strings.ContainsRune(".、。", notation.Narrow(rest[0])) {
 		length++
+		p.line.begun = true
 	} else if _, move := notation.Scan(rest); !wholeWord || len(rest) > 0 && move == 0 {
 		return 0
 	}
 	isFirst := digits == 1 && notation.Narrow(word[0]) == '1'
-	// With neither tags nor results, only the numbers part one game from the next.
-	if isFirst && p.lineEnds > 0 && wholeWord && len(p.game.Plies) > 2 && len(p.game.Tags) == 0 {
+	// With neither tags nor results, only the move numbers separate the games.
+	if isFirst && p.lineEnds > 0 && wholeWord && len(p.game.Plies) > 2 && !p.tagged && p.interlude == nil {
 		p.endGame()
 	}
 	p.afterFirstNumber = isFirst
@@ -103,6 +117,10 @@ const maxKeyword = 8
 func (p *parser) keyword(word []rune, wholeWord bool) bool {
 	text := strings.Map(notation.Narrow, string(word[:min(len(word), maxKeyword+1)]))
 	if result, ok := draft.ParseResult(text); ok {
+		if p.interlude != nil && (p.inProse || p.interlude.afterBlank) {
+			// It is part of a title.
+			return false
+		}
 		p.endWith(result)
 		return true
 	}
@@ -143,6 +161,10 @@ func annotationLength(word []rune) int {
 
 // unknown fails the game, unless there is none.
 func (p *parser) unknown(word string) {
+	if p.beginsInterlude(word) || p.interlude != nil && p.inProse {
+		p.inProse, p.afterFirstNumber = true, false
+		return
+	}
 	if p.stage == betweenGames && (!p.afterFirstNumber || p.inFooter || p.inProse || !p.movesFollow()) {
 		p.inProse, p.afterFirstNumber = true, false
 		return
@@ -151,9 +173,9 @@ func (p *parser) unknown(word string) {
 	p.game.FailAtNextPly(notation.NotAMove(word))
 }
 
-// movesFollow tells a game whose first move is garbled from a numbered heading.
+// movesFollow distinguishes a game with a garbled first move from a numbered heading.
 func (p *parser) movesFollow() bool {
 	ahead, _ := p.text.Peek(32)
-	_, length := notation.Scan([]rune(strings.TrimLeftFunc(string(ahead), isBlank)))
-	return length > 0
+	m, length := notation.Scan([]rune(strings.TrimLeftFunc(string(ahead), isBlank)))
+	return length > 0 && m.Distinct()
 }

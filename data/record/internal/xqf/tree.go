@@ -33,7 +33,7 @@ type node struct {
 }
 
 // read takes the main line, which comes first. Of the variations it only
-// checks that they are all there, for which a count serves in place of a stack.
+// checks that they are all there, which needs only a counter, not a stack.
 func (t *tree) read(d *draft.Draft) {
 	n, err := t.next(true)
 	if err != nil {
@@ -41,6 +41,10 @@ func (t *tree) read(d *draft.Draft) {
 		return
 	}
 	d.AddComment(n.comment)
+	// Some writers of bare positions leave the first node claiming a child.
+	if _, err := t.source.Peek(1); errors.Is(err, io.EOF) {
+		return
+	}
 	unread := 0
 	for n.child && d.Err == nil {
 		if n, err = t.next(true); err != nil {

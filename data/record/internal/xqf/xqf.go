@@ -4,7 +4,6 @@ package xqf
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -40,12 +39,9 @@ var textFields = []struct {
 	{"Red", 304, 16}, {"Black", 320, 16}, {"Annotator", 464, 16}, {"Author", 480, 16},
 }
 
-// SignatureSize is how many bytes Matches needs.
-const SignatureSize = versionOffset + 1
-
 // Matches reports whether a file begins as XQF does, and not as text that starts with those letters.
 func Matches(head []byte) bool {
-	return len(head) >= SignatureSize && bytes.HasPrefix(head, []byte("XQ")) && head[versionOffset] < ' '
+	return len(head) > versionOffset && bytes.HasPrefix(head, []byte("XQ")) && head[versionOffset] < ' '
 }
 
 // Parse reads the one game of a file that Matches.
@@ -102,12 +98,8 @@ func decodeText(encoded []byte) string {
 	encoded, _, _ = bytes.Cut(encoded, []byte{0})
 	// The decoder never fails: it replaces what it cannot read.
 	text, _ := charset.GBK.NewDecoder().Bytes(encoded)
-	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
+	// Writers cut a long text at a count of bytes, which may halve its last character.
+	return strings.TrimSpace(strings.ReplaceAll(strings.TrimSuffix(string(text), "\uFFFD"), "\r\n", "\n"))
 }
 
-func cutShort(err error, where string) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the XQF file is cut short in %s", where)
-	}
-	return err
-}
+func cutShort(err error, where string) error { return draft.CutShort(err, "XQF", where) }

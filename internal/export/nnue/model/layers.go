@@ -3,13 +3,13 @@ package model
 import (
 	"math"
 
-	"chuhe/internal/kernel"
-	"chuhe/nn"
+	"chuhe/internal/numeric/kernel"
+	"chuhe/internal/numeric/layer"
 )
 
 // Between the layers of an NNUE, a row holds clipped units and then the linear
 // path's sum, padded to materialColumns. A row's gradient is that of the units
-// before their clipping: whoever fills it knows which are clipped, and masks them.
+// before their clipping: the layer that reads them masks those that are clipped.
 const materialColumns = 16
 
 // Floats from 0 up are ordered like their bits, which compare without a branch.
@@ -36,8 +36,8 @@ type transformer struct{ batch *Batch }
 
 var materialSigns = [2]float32{MaterialGain, -MaterialGain}
 
-func (l *transformer) Forward(output, table, _ nn.Table) {
-	width := table.Columns
+func (l *transformer) Forward(x layer.Operands) {
+	output, table, width := x.Output, x.Table, x.Table.Columns
 	for i := range output.Rows {
 		out := output.Row(i)
 		out[2*width] = 0
@@ -52,20 +52,18 @@ func (l *transformer) Forward(output, table, _ nn.Table) {
 	}
 }
 
-func (l *transformer) TableGradient(gradient, _, outputGradient nn.Table) {
-	width := gradient.Columns
-	for i := range outputGradient.Rows {
-		row := outputGradient.Row(i)
+func (l *transformer) Backward(_, gradient layer.Operands) {
+	width := gradient.Table.Columns
+	for i := range gradient.Output.Rows {
+		row := gradient.Output.Row(i)
 		for side, sign := range materialSigns {
 			from := row[side*width:][:width]
 			from[width-1] = sign * row[2*width]
-			kernel.Scatter(from, gradient.Data, l.batch.featuresOf(i, side), kernel.Ones)
-			kernel.Add(gradient.Bias(), from)
+			kernel.Scatter(from, gradient.Table.Data, l.batch.featuresOf(i, side), kernel.Ones)
+			kernel.Add(gradient.Table.Bias(), from)
 		}
 	}
 }
-
-func (*transformer) InputGradient(_, _, _, _ nn.Table) {}
 
 // clippedLayer is a dense layer whose table has a row for each unit.
 type clippedLayer struct {
@@ -80,9 +78,10 @@ var everyUnit = func() (units [denseWidth]uint16) {
 	return units
 }()
 
-func (*clippedLayer) Forward(output, table, input nn.Table) {
-	for i := range output.Rows {
-		in, out := input.Row(i), output.Row(i)
+func (*clippedLayer) Forward(x layer.Operands) {
+	table := x.Table
+	for i := range x.Output.Rows {
+		in, out := x.Inputs[0].Row(i), x.Output.Row(i)
 		kernel.Dots(out[:table.Rows], in[:table.Columns], table.Data, everyUnit[:], 1)
 		clip(out[:table.Rows])
 		out[denseWidth-1], out[denseWidth] = 1, in[table.Columns]
@@ -99,24 +98,21 @@ func (l *clippedLayer) unclipped(gradient []float32) ([]uint16, []float32) {
 	return l.units[:n], l.slopes[:n]
 }
 
-func (l *clippedLayer) TableGradient(gradient, input, outputGradient nn.Table) {
+func (l *clippedLayer) Backward(x, gradient layer.Operands) {
+	table, input := x.Table, x.Inputs[0]
 	for i := range input.Rows {
-		units, slopes := l.unclipped(outputGradient.Row(i)[:gradient.Rows])
-		kernel.Scatter(input.Row(i)[:gradient.Columns], gradient.Data, units, slopes)
+		units, slopes := l.unclipped(gradient.Output.Row(i)[:table.Rows])
+		kernel.Scatter(input.Row(i)[:table.Columns], gradient.Table.Data, units, slopes)
 	}
-}
-
-func (l *clippedLayer) InputGradient(gradient, table, input, outputGradient nn.Table) {
 	for i := range input.Rows {
-		from := outputGradient.Row(i)
+		from := gradient.Output.Row(i)
 		units, slopes := l.unclipped(from[:table.Rows])
-		passBack(gradient.Row(i), input.Row(i), table, units, slopes, from[denseWidth])
+		passBack(gradient.Inputs[0].Row(i), input.Row(i), table, units, slopes, from[denseWidth])
 	}
 }
 
 // passBack fills the gradient of one row of a dense layer's input.
-func passBack(gradient, input []float32, table nn.Table, units []uint16, slopes []float32, material float32) {
-	clear(gradient)
+func passBack(gradient, input []float32, table layer.Matrix, units []uint16, slopes []float32, material float32) {
 	kernel.Gather(gradient[:table.Columns], table.Data, units, slopes)
 	maskClipped(gradient, input[:table.Columns])
 	gradient[table.Columns] = material
@@ -125,12 +121,12 @@ func passBack(gradient, input []float32, table nn.Table, units []uint16, slopes 
 // squaredLoss is the output layer and its mean loss.
 type squaredLoss struct {
 	batch *Batch
-	mean  float32
-	// Notes of the forward pass: each position's output, and the mean's gradient there.
+	// The forward pass saves each position's output, and the gradient of the mean loss there.
 	outputs, slopes []float32
 }
 
-func (l *squaredLoss) Forward(loss, table, input nn.Table) {
+func (l *squaredLoss) Forward(x layer.Operands) {
+	table, input := x.Table, x.Inputs[0]
 	var sum float64
 	for i, target := range l.batch.targets {
 		in := input.Row(i)
@@ -142,19 +138,13 @@ func (l *squaredLoss) Forward(loss, table, input nn.Table) {
 		sum += gap * gap
 		l.slopes[i] = float32(2 * gap * p * (1 - p) / float64(input.Rows))
 	}
-	l.mean = float32(sum / float64(input.Rows))
-	loss.Data[0] = l.mean
+	x.Output.Data[0] = float32(sum / float64(input.Rows))
 }
 
-func (l *squaredLoss) TableGradient(gradient, input, lossGradient nn.Table) {
+func (l *squaredLoss) Backward(x, gradient layer.Operands) {
 	for i, slope := range l.slopes {
-		kernel.Scatter(input.Row(i)[:denseWidth], gradient.Data, kernel.FirstRow, []float32{slope * lossGradient.Data[0]})
-	}
-}
-
-func (l *squaredLoss) InputGradient(gradient, table, input, lossGradient nn.Table) {
-	for i, slope := range l.slopes {
-		slope *= lossGradient.Data[0]
-		passBack(gradient.Row(i), input.Row(i), table, kernel.FirstRow, []float32{slope}, slope)
+		slopes, in := []float32{slope * gradient.Output.Data[0]}, x.Inputs[0].Row(i)
+		kernel.Scatter(in[:denseWidth], gradient.Table.Data, kernel.FirstRow, slopes)
+		passBack(gradient.Inputs[0].Row(i), in, x.Table, kernel.FirstRow, slopes, slopes[0])
 	}
 }

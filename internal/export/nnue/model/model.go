@@ -6,11 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gorgonia.org/tensor"
-
-	"chuhe/internal/autodiff"
-	"chuhe/internal/kernel"
-	"chuhe/nn"
+	"chuhe/internal/numeric/autodiff"
+	"chuhe/internal/numeric/kernel"
+	"chuhe/internal/numeric/layer"
 )
 
 // A Shape describes a value network of the kind that Stockfish runs:
@@ -44,8 +42,8 @@ const (
 	denseWidth = kernel.Lanes
 )
 
-func (s Shape) emptyTables() []nn.Table {
-	return []nn.Table{
+func (s Shape) emptyTables() []layer.Matrix {
+	return []layer.Matrix{
 		Input:  {Name: "input", Rows: s.Inputs + 1, Columns: s.Width},
 		First:  {Name: "first", Rows: firstUnits, Columns: 2 * s.Width},
 		Second: {Name: "second", Rows: denseWidth - 1, Columns: denseWidth},
@@ -54,28 +52,13 @@ func (s Shape) emptyTables() []nn.Table {
 }
 
 // Tables divides weights, or their gradients, into tables.
-func (s Shape) Tables(values []float32) []nn.Table {
-	tables := s.emptyTables()
-	for i, t := range tables {
-		n := t.Rows * t.Columns
-		tables[i].Data, values = values[:n:n], values[n:]
-	}
-	return tables
-}
+func (s Shape) Tables(values []float32) []layer.Matrix { return layer.Divide(s.emptyTables(), values) }
 
 // RandomWeights returns weights under which every unit starts between its clips.
 func (s Shape) RandomWeights(random *rand.Rand) []float32 {
-	size := 0
-	for _, t := range s.emptyTables() {
-		size += t.Rows * t.Columns
-	}
-	weights := make([]float32, size)
+	weights := make([]float32, layer.Size(s.emptyTables()))
 	tables := s.Tables(weights)
-	for i, deviation := range []float64{0.04, 0.7 / math.Sqrt(float64(s.Width)), 0.15, 0.1} {
-		for j := range tables[i].Data {
-			tables[i].Data[j] = float32(random.NormFloat64() * deviation)
-		}
-	}
+	layer.Randomize(tables, random, 0.04, 0.7/math.Sqrt(float64(s.Width)), 0.15, 0.1)
 	for i, t := range tables {
 		for row := range t.Rows {
 			t.Row(row)[t.Columns-1] = []float32{First: 0.5, Second: 0.5, Output: 0}[i]
@@ -120,6 +103,7 @@ type Graph struct {
 
 	run  func() error
 	loss *squaredLoss
+	cost *layer.Node
 }
 
 // NewGraph returns a graph over the given weights, which it reads and never changes.
@@ -127,12 +111,12 @@ type Graph struct {
 func NewGraph(s Shape, weights []float32, batchSize int) (*Graph, error) {
 	g := &Graph{Gradient: make([]float32, len(weights))}
 	g.loss = &squaredLoss{batch: &g.Batch, outputs: make([]float32, batchSize), slopes: make([]float32, batchSize)}
-	b := autodiff.NewBuilder(s.Tables(weights), s.Tables(g.Gradient))
-	sums := b.Apply(&transformer{&g.Batch}, Input, tensor.Shape{batchSize, 2*s.Width + materialColumns})
-	first := b.Apply(new(clippedLayer), First, tensor.Shape{batchSize, denseWidth + materialColumns}, sums)
-	second := b.Apply(new(clippedLayer), Second, tensor.Shape{batchSize, denseWidth + materialColumns}, first)
+	sums := layer.Apply(&transformer{&g.Batch}, Input, batchSize, 2*s.Width+materialColumns)
+	first := layer.Apply(new(clippedLayer), First, batchSize, denseWidth+materialColumns, sums)
+	second := layer.Apply(new(clippedLayer), Second, batchSize, denseWidth+materialColumns, first)
+	g.cost = layer.Apply(g.loss, Output, 1, 1, second)
 	var err error
-	if g.run, err = b.Compile(b.Apply(g.loss, Output, tensor.ScalarShape(), second)); err != nil {
+	if g.run, err = autodiff.Compile(s.Tables(weights), s.Tables(g.Gradient), autodiff.Term{Loss: g.cost, Weight: 1}); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -143,10 +127,8 @@ func (g *Graph) Backward() (float32, error) {
 	if len(g.Batch.targets) != len(g.loss.outputs) {
 		return 0, fmt.Errorf("the batch has %d positions, not %d", len(g.Batch.targets), len(g.loss.outputs))
 	}
-	if err := g.run(); err != nil {
-		return 0, fmt.Errorf("running the training graph: %w", err)
-	}
-	return g.loss.mean, nil
+	err := g.run()
+	return g.cost.Output.Data[0], err
 }
 
 // Outputs returns the last pass's output for each position.

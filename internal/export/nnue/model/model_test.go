@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"chuhe/nn"
+	"chuhe/internal/numeric/layer"
 )
 
 const batchSize = 6
@@ -16,7 +16,7 @@ type nnueSample struct {
 }
 
 // plainNNUE is the network as Shape states it, in float64.
-func plainNNUE(tables []nn.Table, s nnueSample) float64 {
+func plainNNUE(tables []layer.Matrix, s nnueSample) float64 {
 	input := tables[Input]
 	var units []float64
 	var material float64
@@ -49,7 +49,7 @@ func plainNNUE(tables []nn.Table, s nnueSample) float64 {
 	return dot(tables[Output].Data) + material
 }
 
-func TestNNUEAgreesWithItsPlainTwinAndFiniteDifferences(t *testing.T) {
+func TestNNUEAgreesWithItsReferenceAndFiniteDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	shape := Shape{Inputs: 12, Width: 32}
 	weights := shape.RandomWeights(random)

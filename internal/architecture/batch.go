@@ -1,0 +1,47 @@
+package architecture
+
+// A Batch is positions with their targets. The lists of all positions are laid
+// end to end, since their lengths differ.
+type Batch struct {
+	// PerMove is the number of features that each move has.
+	PerMove      int
+	features     []uint16
+	moveFeatures []uint16
+	policies     []float32
+	entries      []batchEntry
+}
+
+type batchEntry struct {
+	features, moves span
+	outcome         [Outcomes]float32
+}
+
+type span struct{ start, end int }
+
+// Reset empties the batch.
+func (b *Batch) Reset() {
+	b.features, b.moveFeatures, b.policies, b.entries = b.features[:0], b.moveFeatures[:0], b.policies[:0], b.entries[:0]
+}
+
+// Add copies in a position, as graph.Batch.Add describes.
+func (b *Batch) Add(features, moveFeatures []uint16, policy []float32, outcome [Outcomes]float32) {
+	b.entries = append(b.entries, batchEntry{
+		features: span{len(b.features), len(b.features) + len(features)},
+		moves:    span{len(b.policies), len(b.policies) + len(policy)},
+		outcome:  outcome,
+	})
+	b.features = append(b.features, features...)
+	b.moveFeatures = append(b.moveFeatures, moveFeatures[:len(policy)*b.PerMove]...)
+	b.policies = append(b.policies, policy...)
+}
+
+// Len counts the positions.
+func (b *Batch) Len() int { return len(b.entries) }
+
+func (b *Batch) featuresOf(i int) []uint16 {
+	return b.features[b.entries[i].features.start:b.entries[i].features.end]
+}
+
+func (b *Batch) moveFeaturesOf(i int) []uint16 {
+	return b.moveFeatures[b.entries[i].moves.start*b.PerMove : b.entries[i].moves.end*b.PerMove]
+}

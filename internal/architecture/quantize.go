@@ -1,0 +1,58 @@
+package architecture
+
+import (
+	"math"
+	"slices"
+
+	"chuhe/internal/numeric/kernel"
+	"chuhe/internal/numeric/layer"
+)
+
+// ToFixed rounds a value to so many fraction bits, saturating.
+func ToFixed(value float32, fractionBits int) int16 {
+	return int16(min(max(math.RoundToEven(float64(value)*float64(int(1)<<fractionBits)), math.MinInt16), math.MaxInt16))
+}
+
+func allToFixed(values []float32, fractionBits int) []int16 {
+	fixed := make([]int16, len(values))
+	for i, value := range values {
+		fixed[i] = ToFixed(value, fractionBits)
+	}
+	return fixed
+}
+
+// fractionBits returns as many as let a sum of so many of the weights fit in 16 bits.
+// The cap leaves a 32-bit sum of their products with units a range of ±512.
+func fractionBits(weights []float32, summed int) int {
+	_, wholeBits := math.Frexp(float64(max(slices.Max(weights), -slices.Min(weights))) * float64(summed) * 1.001)
+	return max(min(15-wholeBits, 13), 0)
+}
+
+// A fixedTable holds rows for [kernel.DotsFixed], with the unit of their products.
+type fixedTable struct {
+	rows []int16
+	unit float32
+}
+
+func newFixedTable(t layer.Matrix, group int) fixedTable {
+	bits := fractionBits(t.Data, group)
+	return fixedTable{allToFixed(t.Data, bits), 1 / float32(int(1)<<(bits+kernel.UnitBits))}
+}
+
+// newFixedLayer takes a table whose last row is its bias.
+func newFixedLayer(t layer.Matrix, floor int64) kernel.FixedLayer {
+	bits := fractionBits(t.Data, 1)
+	l := kernel.FixedLayer{Shift: int64(bits), Floor: floor}
+	for strip := 0; strip < t.Columns; strip += kernel.Lanes {
+		for pair := 0; pair < t.Rows-1; pair += 2 {
+			for i := strip; i < strip+kernel.Lanes; i++ {
+				l.Weights = append(l.Weights, ToFixed(t.Row(pair)[i], bits), ToFixed(t.Row(pair + 1)[i], bits))
+			}
+		}
+	}
+	for _, bias := range t.Bias() {
+		// Half a step makes the shift round to nearest.
+		l.Bias = append(l.Bias, int32(ToFixed(bias, bits))<<kernel.UnitBits+1<<bits/2)
+	}
+	return l
+}

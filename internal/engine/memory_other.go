@@ -1,5 +1,0 @@
-//go:build !linux
-
-package engine
-
-func memoryBytes() uint64 { return assumedMemory }

@@ -1,8 +1,0 @@
-//go:build !amd64 || noasm
-
-package fastmath
-
-const accelerated = false
-
-// softmaxAsm is never called; it lets Softmax compile.
-func softmaxAsm([]float32, float32) {}

@@ -1,0 +1,101 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"chuhe/configs"
+	"chuhe/data"
+	"chuhe/game"
+	"chuhe/internal/learn/selfplay"
+)
+
+// flushInterval bounds the games that a kill can lose.
+const flushInterval = time.Second
+
+// A recorder stores finished games in the background, so that players never
+// wait for the disk. It is safe for concurrent use.
+type recorder struct {
+	tally
+
+	queueMu sync.Mutex
+	queue   []*data.Game
+	err     error
+
+	writerMu sync.Mutex
+	writer   *data.Writer
+
+	stop    chan struct{}
+	stopped sync.WaitGroup
+}
+
+func newRecorder(writer *data.Writer, config configs.SelfPlay, gameType game.Game) *recorder {
+	r := &recorder{tally: tally{config: config, gameType: gameType}, writer: writer, stop: make(chan struct{})}
+	r.stopped.Go(func() {
+		ticker := time.NewTicker(flushInterval)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-r.stop:
+				return
+			case <-ticker.C:
+				_ = r.flush() // the next play or close returns it
+			}
+		}
+	})
+	return r
+}
+
+// play plays a game and queues it. It returns no game if ctx ends first, or if the writing has failed.
+func (r *recorder) play(ctx context.Context, table *selfplay.Table, setup selfplay.Setup, between func(context.Context) error) (*data.Game, error) {
+	g, err := table.Play(ctx, setup, between)
+	if g == nil {
+		return nil, err
+	}
+	r.add(g)
+	r.queueMu.Lock()
+	defer r.queueMu.Unlock()
+	r.queue = append(r.queue, g)
+	if r.err != nil {
+		return nil, r.err
+	}
+	return g, nil
+}
+
+// flush returns once every game recorded so far is on the disk.
+func (r *recorder) flush() error {
+	r.writerMu.Lock()
+	defer r.writerMu.Unlock()
+	r.queueMu.Lock()
+	games := r.queue
+	r.queue = nil
+	r.queueMu.Unlock()
+
+	err := r.writer.Append(games)
+
+	r.queueMu.Lock()
+	defer r.queueMu.Unlock()
+	r.err = cmp.Or(r.err, err)
+	return r.err
+}
+
+// store returns once all of the games are on the disk. See [data.Writer.AppendWhole].
+func (r *recorder) store(games []*data.Game, promise func(data.Mark) error) error {
+	r.writerMu.Lock()
+	defer r.writerMu.Unlock()
+	if err := r.writer.AppendWhole(games, promise); err != nil {
+		return err
+	}
+	for _, g := range games {
+		r.add(g)
+	}
+	return nil
+}
+
+func (r *recorder) close() error {
+	close(r.stop)
+	r.stopped.Wait()
+	return cmp.Or(r.flush(), r.writer.Close())
+}

@@ -1,0 +1,85 @@
+// Package trend measures whether a run is still improving, by matches of its champion against its own past and the built-in network.
+package trend
+
+import (
+	"errors"
+	"fmt"
+
+	"chuhe/internal/match/rating"
+	"chuhe/internal/store/rundir"
+)
+
+// A Report is a run's latest measurement. Its pointers are nil while there is none.
+type Report struct {
+	// Gain is the champion's Elo over the run at half its positions, and GainError the 95% margin.
+	Gain      *float64     `json:"recent_gain"`
+	GainError *float64     `json:"recent_gain_error"`
+	GainBound rating.Bound `json:"recent_gain_bound,omitempty"`
+	// Generation is the champion that was measured, and Earlier its opponent.
+	Generation *int `json:"measured_generation"`
+	Earlier    *int `json:"measured_against"`
+	// Builtin is its Elo over the built-in network.
+	Builtin      *float64     `json:"builtin_elo"`
+	BuiltinError *float64     `json:"builtin_elo_error"`
+	BuiltinBound rating.Bound `json:"builtin_elo_bound,omitempty"`
+	Trend        Trend        `json:"trend,omitempty"`
+
+	gain, builtin rating.Interval
+}
+
+// A Trend is what the measurements show. It is "" while they show nothing.
+type Trend string
+
+// The trends.
+const (
+	Gaining Trend = "gaining"
+	Stalled Trend = "stalled"
+	Sliding Trend = "sliding"
+)
+
+// stallMargin is the widest margin under which a lack of gain means something.
+const stallMargin = 75
+
+// Of sums up a run's measurements.
+func Of(gains []rundir.Gain) Report {
+	if len(gains) == 0 {
+		return Report{}
+	}
+	lead := func(pairs [5]int) rating.Interval { return rating.Pentanomial(pairs).Estimate().Interval }
+	last := gains[len(gains)-1]
+	gain, builtin := lead(last.EarlierPairs), lead(last.BuiltinPairs)
+	r := Report{
+		Gain: &gain.Elo, GainError: new(gain.Margin()), GainBound: gain.Bound, Generation: &last.Generation, Earlier: &last.Earlier,
+		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, gain: gain, builtin: builtin,
+	}
+	flat := func(i rating.Interval) bool { return i.Elo < i.Margin()/2 && i.Margin() < stallMargin }
+	switch {
+	case gain.Bound != rating.AtMost && gain.Low > 0:
+		r.Trend = Gaining
+	case gain.Bound != rating.AtLeast && gain.High < 0:
+		r.Trend = Sliding
+	case len(gains) > 1 && flat(gain) && flat(lead(gains[len(gains)-2].EarlierPairs)):
+		r.Trend = Stalled
+	}
+	return r
+}
+
+// String says what was measured, or returns "" if nothing was.
+func (r Report) String() string {
+	if r.Gain == nil {
+		return ""
+	}
+	return fmt.Sprintf("generation %d is %s Elo over generation %d, at half its positions, and %s against the built-in network",
+		*r.Generation, r.gain.Rounded(), *r.Earlier, r.builtin.Rounded())
+}
+
+// Warning returns nil unless the run has stopped gaining or slid back.
+func (r Report) Warning() error {
+	switch r.Trend {
+	case Sliding:
+		return fmt.Errorf("the run has slid back: generation %d is weaker than generation %d, which had half its positions", *r.Generation, *r.Earlier)
+	case Stalled:
+		return errors.New("the run seems to have stopped gaining: twice in a row, its champion was not measurably stronger than at half its positions; a wider network or a lower train.rate may help")
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package arena
+
+import "chuhe/game"
+
+// Adjudication ends games early, on what both players say. Scores are in
+// hundredths of a pawn, moves count each player's, and a rule with 0 moves is off.
+type Adjudication struct {
+	// A game is won once both agree for ResignMoves that one leads by ResignScore.
+	ResignMoves int `json:"resign_moves"`
+	ResignScore int `json:"resign_score"`
+	// A game is drawn once both stay within DrawScore for DrawMoves, from move DrawAfter on.
+	DrawMoves int `json:"draw_moves"`
+	DrawScore int `json:"draw_score"`
+	DrawAfter int `json:"draw_after"`
+	// MaxMoves draws a game that lasts this long after its opening.
+	MaxMoves int `json:"max_moves"`
+}
+
+// An adjudicator follows one game.
+type adjudicator struct {
+	Adjudication
+	plies int
+	// leading and level count the latest plies in a row with such a score.
+	leading [2]int
+	level   int
+}
+
+// see takes in a player's move, and returns the verdict if the game should end there.
+func (a *adjudicator) see(mover game.Seat, c choice) game.Verdict {
+	a.plies++
+	extend(&a.leading[mover], c.Scored && c.Score >= a.ResignScore)
+	extend(&a.leading[mover.Other()], c.Scored && -c.Score >= a.ResignScore)
+	extend(&a.level, c.Scored && max(c.Score, -c.Score) <= a.DrawScore)
+	for seat, plies := range a.leading {
+		if a.ResignMoves > 0 && plies/2 >= a.ResignMoves {
+			return game.Verdict{Result: game.WinFor(game.Seat(seat)), Reason: "adjudicated win"}
+		}
+	}
+	switch moves := a.plies / 2; {
+	case a.DrawMoves > 0 && a.level/2 >= a.DrawMoves && moves >= a.DrawAfter:
+		return game.Verdict{Result: game.Draw, Reason: "adjudicated draw"}
+	case a.MaxMoves > 0 && moves >= a.MaxMoves:
+		return game.Verdict{Result: game.Draw, Reason: "move limit"}
+	}
+	return game.Verdict{}
+}
+
+func extend(streak *int, holds bool) {
+	if holds {
+		*streak++
+	} else {
+		*streak = 0
+	}
+}

@@ -1,0 +1,43 @@
+package arena
+
+import (
+	"math"
+	"testing"
+
+	"chuhe/game"
+)
+
+func TestAdjudication(t *testing.T) {
+	const unscored = math.MinInt
+	resign := Adjudication{ResignMoves: 2, ResignScore: 500}
+	draw := Adjudication{DrawMoves: 2, DrawScore: 10, DrawAfter: 3}
+	for name, c := range map[string]struct {
+		rules  Adjudication
+		scores []int // by turns, from the mover's view
+		want   game.Result
+	}{
+		"both agree":          {resign, []int{0, 600, -500, 700, -900}, game.SecondWins},
+		"only one is sure":    {resign, []int{900, 0, 900, 0, 900, 0}, game.Ongoing},
+		"both claim the lead": {resign, []int{900, 900, 900, 900, 900}, game.Ongoing},
+		"one gives no score":  {resign, []int{900, unscored, 900, unscored, 900}, game.Ongoing},
+		"a streak is broken":  {resign, []int{900, -900, 900, -499, 900, -900, 900, -900}, game.FirstWins},
+		"level, but not soon": {draw, []int{0, 10, -10, 0, 0, 0}, game.Draw},
+		"silence is not zero": {draw, []int{0, unscored, 0, unscored, 0, unscored, 0}, game.Ongoing},
+		"too long":            {Adjudication{MaxMoves: 2}, []int{900, -900, 900, -900}, game.Draw},
+		"off":                 {Adjudication{}, []int{0, 0, 0, 0, 0, 0}, game.Ongoing},
+	} {
+		a := adjudicator{Adjudication: c.rules}
+		for ply, score := range c.scores {
+			said, want := choice{Score: score, Scored: true}, game.Ongoing
+			if score == unscored {
+				said = choice{}
+			}
+			if ply == len(c.scores)-1 {
+				want = c.want
+			}
+			if got := a.see(game.Seat(ply%2), said).Result; got != want {
+				t.Errorf("%s: ply %d gives %v, want %v", name, ply, got, want)
+			}
+		}
+	}
+}

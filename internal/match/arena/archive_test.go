@@ -1,0 +1,206 @@
+package arena
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"chuhe/data/record"
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+	"chuhe/internal/match/external"
+	"chuhe/internal/play/search"
+)
+
+const endgame = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
+
+// playArchived plays up to a number of games, and also returns how many were new.
+func playArchived(t *testing.T, m *Match, games int, journal, pgn string) (tally *Tally, fresh int) {
+	t.Helper()
+	tally = new(Tally)
+	archive, err := m.OpenArchive(journal, pgn, tally)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := tally.Games.Games()
+	if err := m.Play(t.Context(), games, tally, archive.Add); err != nil {
+		t.Fatal(err)
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return tally, tally.Games.Games() - before
+}
+
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func writeFile(t *testing.T, path string, content []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, content, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readPGN(t *testing.T, path string) (games []record.Game) {
+	t.Helper()
+	for g, err := range record.Read(bytes.NewReader(readFile(t, path)), path) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		games = append(games, g)
+	}
+	return games
+}
+
+func TestAKilledMatchResumes(t *testing.T) {
+	m := newMatch(t, "random", "random")
+	m.Adjudication = Adjudication{}
+	whole, wholeGames := play(t, m, 10)
+	journal, pgn := filepath.Join(t.TempDir(), "journal"), filepath.Join(t.TempDir(), "games.pgn")
+
+	// The PGN lacks the journal's fifth game, and the sixth is half written.
+	playArchived(t, m, 4, journal, pgn)
+	playArchived(t, m, 6, journal, "")
+	content := readFile(t, journal)
+	writeFile(t, journal, content[:len(content)-40])
+
+	m.Players[0].Spec.Name = "renamed"
+	resumed, fresh := playArchived(t, m, 10, journal, pgn)
+	if fresh != 5 || resumed.Games != whole.Games || resumed.Pairs != whole.Pairs || resumed.Distinct() != 10 {
+		t.Errorf("%d new games made %v, want %v", fresh, resumed.Pairs, whole.Pairs)
+	}
+	if _, fresh := playArchived(t, m, 10, journal, pgn); fresh != 0 {
+		t.Errorf("a finished match played %d games, want 0", fresh)
+	}
+	if !slices.EqualFunc(readPGN(t, pgn), wholeGames, func(g record.Game, p *Played) bool {
+		return slices.Equal(g.Moves, p.moves()) && g.Result == p.Result
+	}) {
+		t.Error("the PGN does not hold each game once")
+	}
+}
+
+func TestPGNNamesThePlayersAndTheFault(t *testing.T) {
+	m := newMatch(t, "random", "random,name=Cheat")
+	m.Players[1].newAgent = func() (agent, error) {
+		return &scripted{err: &external.Forfeit{Fault: external.IllegalMove, Detail: "bestmove a1i8"}}, nil
+	}
+	m.Book = book(t, endgame)
+	pgn := filepath.Join(t.TempDir(), "games.pgn")
+	playArchived(t, m, 2, "", pgn)
+	g := readPGN(t, pgn)[1]
+	for _, tag := range []record.Tag{{Name: "Red", Value: "Cheat"}, {Name: "Round", Value: "1.2"}, {Name: "Termination", Value: "illegal move"}} {
+		if !slices.Contains(g.Tags, tag) {
+			t.Errorf("%v is not among %v", tag, g.Tags)
+		}
+	}
+	if g.Start != endgame || g.Result != game.SecondWins || !strings.Contains(g.Comments[0], "a1i8") {
+		t.Errorf("got %+v, want a win for black from the endgame, with a1i8 in the comment", g)
+	}
+}
+
+func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
+	journal := filepath.Join(t.TempDir(), "journal")
+	network := networkFile(t, 1, xiangqi.Name)
+	original := func() *Match { return newMatch(t, "random", network+",nodes=2") }
+	playArchived(t, original(), 1, journal, "")
+	for want, change := range map[string]func(*Match){
+		"its seed is 1, not 2": func(m *Match) { m.Seed = 2 },
+		"its openings":         func(m *Match) { m.Book = book(t, "h2e2") },
+		"its adjudication":     func(m *Match) { m.Adjudication.MaxMoves++ },
+		`"nodes":3`:            func(m *Match) { m.Players[1].Spec.Nodes = 3 },
+		"its second player":    func(m *Match) { *m = *newMatch(t, "random", networkFile(t, 2, xiangqi.Name)+",nodes=2") },
+	} {
+		m := original()
+		change(m)
+		_, err := m.OpenArchive(journal, "", new(Tally))
+		wantError(t, err, want)
+	}
+	open, err := original().OpenArchive(journal, "", new(Tally))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer open.Close()
+	_, err = original().OpenArchive(journal, "", new(Tally))
+	wantError(t, err, "in use")
+}
+
+// The release wrote the golden journal, in `chuhe arena builtin,nodes=20 random --games 3 --max-moves 4`.
+func TestTheGoldenJournalServesOnlyItsOwnSearch(t *testing.T) {
+	golden, path := readFile(t, "testdata/journal-v1.jsonl"), filepath.Join(t.TempDir(), "journal")
+	writeFile(t, path, golden)
+	// The built-in network and the search move on, so a player takes the names that they had.
+	matchWith := func(searchIdentity string) *Match {
+		const about = "network bd79289a48bb24d6, generation 352"
+		m := newMatch(t, networkFile(t, 1, xiangqi.Name)+",nodes=20", "random")
+		m.Adjudication = Adjudication{ResignScore: 600, DrawScore: 10, DrawAfter: 40, MaxMoves: 4}
+		p := m.Players[0]
+		p.fingerprint = strings.NewReplacer(p.About, about, search.Defaults().Identity(), searchIdentity).Replace(p.fingerprint)
+		p.About = about
+		return m
+	}
+	released := search.Upgrade("{Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:1}")
+
+	_, err := matchWith(released+"0").OpenArchive(path, "", new(Tally))
+	wantError(t, err, "the search has changed")
+	if got := readFile(t, path); !bytes.Equal(got, golden) {
+		t.Errorf("the refused journal became\n%s\nwant it unchanged", got)
+	}
+	if tally, _ := playArchived(t, matchWith(released), 3, path, ""); tally.Games[1] != 3 || tally.Usage[0].Nodes != 240 || tally.Usage[0].Longest != 5558499 {
+		t.Errorf("got %+v, want the journal's 3 draws, 240 nodes and longest move", tally)
+	}
+	if _, fresh := playArchived(t, matchWith(released), 4, path, ""); fresh != 1 || !bytes.HasPrefix(readFile(t, path), golden) {
+		t.Errorf("%d games were played, want 1 added after the journal's own", fresh)
+	}
+}
+
+func TestAFileThatIsNoSoundJournalIsLeftAlone(t *testing.T) {
+	m, path := newMatch(t, "random", "random"), filepath.Join(t.TempDir(), "journal")
+	playArchived(t, m, 1, path, "")
+	sound := string(readFile(t, path))
+	_, firstGame, _ := strings.Cut(sound, "\n")
+	for content, want := range map[string]string{
+		"my notes":        "not the journal",
+		sound + "{oops\n": "line 3 is damaged",
+		sound + firstGame: "twice",
+		sound + "{}\n":    "not a finished game",
+		sound + `{"index":1,"result":1,"plies":[{"m":65535}]}` + "\n": "move 1 is illegal",
+	} {
+		writeFile(t, path, []byte(content))
+		_, err := m.OpenArchive(path, "", new(Tally))
+		wantError(t, err, want)
+		if string(readFile(t, path)) != content {
+			t.Errorf("%s: the file was changed", want)
+		}
+	}
+}
+
+func FuzzParseJournal(f *testing.F) {
+	player := &Player{}
+	m := &Match{Game: testGame, Players: [2]*Player{player, player}}
+	header, _ := json.Marshal(m.journalHeader())
+	f.Add(`{"index":3,"opening":{"fen":"` + endgame + `","moves":[16]},"result":1,"fault":"hang","wall":5}` + "\n")
+	f.Fuzz(func(t *testing.T, lines string) {
+		games, _ := Matches{m}.parseJournal([]byte(string(header) + "\n" + lines))
+		var tally Tally
+		for _, p := range games {
+			tally.Add(p)
+			if err := m.writePGN(new(bytes.Buffer), p); err != nil {
+				t.Error(err)
+			}
+		}
+		if _, err := json.Marshal(m.Report(&tally)); err != nil {
+			t.Error(err)
+		}
+	})
+}

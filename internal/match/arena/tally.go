@@ -1,0 +1,90 @@
+package arena
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"chuhe/internal/match/external"
+	"chuhe/internal/match/rating"
+)
+
+// A Tally sums up a match's games. Results are the first player's. Its zero value is empty.
+type Tally struct {
+	Games rating.Trinomial
+	// Pairs leaves out a game until the other game of its pair has finished.
+	Pairs rating.Pentanomial
+	// These two leave out the games that a fault decided.
+	Unforfeited      rating.Trinomial
+	UnforfeitedPairs rating.Pentanomial
+	// Endings counts games by their reason.
+	Endings map[string]int
+	// Usage and Faults are by player.
+	Usage  [2]Usage
+	Faults [2]map[external.Fault]int
+
+	wall      time.Duration
+	points    map[int]float64
+	forfeited map[int]bool
+	distinct  map[[sha256.Size]byte]bool
+}
+
+// Add counts a game.
+func (t *Tally) Add(p *Played) {
+	if t.points == nil {
+		t.points, t.distinct = map[int]float64{}, map[[sha256.Size]byte]bool{}
+		t.forfeited = map[int]bool{}
+		t.Endings, t.Faults = map[string]int{}, [2]map[external.Fault]int{{}, {}}
+	}
+	t.points[p.Index] = p.Points()
+	t.Games.Add(p.Points())
+	if other, ok := t.points[p.Index^1]; ok {
+		t.Pairs.Add(other, p.Points())
+		if p.Fault == "" && !t.forfeited[p.Index^1] {
+			t.UnforfeitedPairs.Add(other, p.Points())
+		}
+	}
+	t.distinct[sha256.Sum256(fmt.Append(nil, p.Opening.FEN, p.moves()))] = true
+	t.Endings[p.Reason]++
+	if p.Fault != "" {
+		t.forfeited[p.Index] = true
+		t.Faults[p.Loser()][p.Fault]++
+	} else {
+		t.Unforfeited.Add(p.Points())
+	}
+	for player, usage := range p.Usage {
+		t.Usage[player].add(usage)
+	}
+	t.wall += p.Wall
+}
+
+// Has reports whether a game has been counted.
+func (t *Tally) Has(index int) bool {
+	_, ok := t.points[index]
+	return ok
+}
+
+// Forfeits counts the games that a fault decided.
+func (t *Tally) Forfeits() int { return t.Games.Games() - t.Unforfeited.Games() }
+
+// Distinct returns how many of the games differ in their start or their moves.
+func (t *Tally) Distinct() int { return len(t.distinct) }
+
+// Estimate rates the first player by the pairs, or by single games until there is one.
+func (t *Tally) Estimate() rating.Estimate {
+	if t.Pairs.Pairs() == 0 {
+		return t.Games.Estimate()
+	}
+	return t.Pairs.Estimate()
+}
+
+// Overheads returns two shares of the games' wall time: that in which neither
+// player was thinking, and the part of it that went to the players' own setup.
+func (t *Tally) Overheads() (referee, setup float64) {
+	if t.wall <= 0 {
+		return 0, 0
+	}
+	both := t.Usage[0]
+	both.add(t.Usage[1])
+	return float64(t.wall-both.Time) / float64(t.wall), float64(both.Setup) / float64(t.wall)
+}

@@ -1,0 +1,275 @@
+package external
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"chuhe/game"
+	"chuhe/game/xiangqi"
+	"chuhe/internal/play/protocol"
+)
+
+// A cecpSession plays xiangqi over XBoard's protocol. The engine is in force mode except while it thinks.
+type cecpSession struct {
+	*Engine
+	process  *process
+	features map[string]string
+	options  []string
+	pings    int
+
+	view game.State
+	// unreported holds the moves that the engine has yet to hear. ownMove says that it knows the next.
+	unreported []string
+	ownMove    bool
+	// paced says that this game's time control has been sent.
+	paced bool
+	// claimed says that it has called the game a draw, after which many refuse to move.
+	claimed bool
+}
+
+func newCECPSession(e *Engine) protocolSession { return &cecpSession{Engine: e} }
+
+func (s *cecpSession) probe(ctx context.Context) error {
+	if name := s.config.Game.Name(); name != xiangqi.Name {
+		return fmt.Errorf("CECP is for xiangqi, not %s", name)
+	}
+	if err := s.start(ctx); err != nil {
+		return fmt.Errorf("it does not speak version 2 of CECP (%w)", inOwnWords(err))
+	}
+	l := s.config.Limits
+	switch variants, listed := s.features["variants"]; {
+	case listed && !slices.Contains(strings.Split(variants, ","), xiangqi.Name):
+		return errors.New("xiangqi is not among the variants that it plays")
+	case l.Nodes > 0 && !s.has("nps"):
+		return ErrNoNodes
+	case l.Nodes > 0 && l.Timed(), l.MoveTime > 0 && l.Own.Running():
+		return errors.New("CECP takes only one of nodes, movetime and clock")
+	}
+	s.Name, s.Warnings = s.features["myname"], s.warnings()
+	x := examination{s.Engine, s, protocol.Limits{Depth: 2}}
+	searches, err := x.canSearch(ctx)
+	if !searches {
+		return err
+	}
+	x.findFENStyle(ctx, cecpStyles)
+	if l.MoveTime > 0 && l.MoveTime < time.Second && l.Depth == 0 {
+		// One that keeps a reserve of its clock moves without a search.
+		if reply, err := x.ask(ctx, s.config.Game.Start().FEN(), protocol.Limits{MoveTime: l.MoveTime}); err != nil || !reply.Scored {
+			return ErrWholeSeconds
+		}
+	}
+	return x.checkNodes(ctx)
+}
+
+func (s *cecpSession) has(feature string) bool { return s.features[feature] == "1" }
+
+func (s *cecpSession) warnings() []string {
+	return s.config.unoffered(s.has("smp"), s.has("memory"), func(name string) bool { return slices.Contains(s.options, name) })
+}
+
+var featurePattern = regexp.MustCompile(`(\w+)=("[^"]*"|\S+)`)
+
+func (s *cecpSession) start(ctx context.Context) (err error) {
+	if s.process, err = s.startProcess(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout())
+	defer cancel()
+	s.features, s.options = map[string]string{}, nil
+	var replies []string
+	err = s.process.ask(ctx, func(line string) bool {
+		if !strings.HasPrefix(line, "feature ") {
+			return false
+		}
+		for _, match := range featurePattern.FindAllStringSubmatch(line, -1) {
+			name, value, reply := match[1], strings.Trim(match[2], `"`), "accepted "
+			if s.features[name] = value; name == "option" {
+				option, _, _ := strings.Cut(value, " -")
+				s.options = append(s.options, option)
+			} else if name == "san" {
+				reply = "rejected "
+			}
+			replies = append(replies, reply+name)
+		}
+		return s.has("done")
+	}, "xboard", "protover 2")
+	s.queue(slices.Compact(replies)...)
+	if s.has("smp") {
+		s.queue(fmt.Sprint("cores ", max(s.config.Threads, 1)))
+	}
+	if s.has("memory") {
+		// Some have no table at all until they are told.
+		const defaultHashMB = 32
+		s.queue(fmt.Sprint("memory ", cmp.Or(s.config.HashMB, defaultHashMB)))
+	}
+	for _, option := range s.config.Options {
+		s.queue(strings.TrimSuffix("option "+option.Name+"="+option.Value, "="))
+	}
+	return err
+}
+
+func (s *cecpSession) queue(commands ...string) {
+	s.process.unsent = append(s.process.unsent, commands...)
+}
+
+// sync waits until the engine has dealt with the commands so far, if it can say so.
+func (s *cecpSession) sync(ctx context.Context) error {
+	if !s.has("ping") {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout())
+	defer cancel()
+	s.pings++
+	return s.process.sync(ctx, fmt.Sprint("pong ", s.pings), fmt.Sprint("ping ", s.pings))
+}
+
+func (s *cecpSession) Begin(ctx context.Context, view game.State, _ uint64) error {
+	// Without ping, what it wrote after its last game could be taken for this one's.
+	if s.process != nil && (s.features["reuse"] == "0" || !s.has("ping")) {
+		s.Release(false)
+	}
+	if s.process == nil {
+		if err := s.start(ctx); err != nil {
+			return err
+		}
+	}
+	s.view, s.unreported, s.ownMove, s.paced = view, nil, false, false
+	s.queue("new", "variant "+xiangqi.Name, "easy", "post", "force")
+	switch fen := view.FEN(); {
+	case fen == s.config.Game.Start().FEN():
+	case s.takesNoFEN:
+		return errors.New("it cannot set up a position, so give it openings of moves")
+	case s.has("setboard"):
+		s.queue("setboard " + s.fenStyle.write(fen))
+	default:
+		s.edit(view.Mover(), s.fenStyle.write(fen))
+	}
+	return s.sync(ctx)
+}
+
+// edit sets up a position in the old way, which keeps the side to move.
+func (s *cecpSession) edit(mover game.Seat, fen string) {
+	if mover == game.Second {
+		s.queue(s.moveCommand("a0a1"))
+	}
+	var pieces [2][]string
+	board, _, _ := strings.Cut(fen, " ")
+	for row, text := range strings.Split(board, "/") {
+		file := 'a'
+		for _, c := range text {
+			if unicode.IsDigit(c) {
+				file += c - '0'
+				continue
+			}
+			side := game.First
+			if unicode.IsLower(c) {
+				side = game.Second
+			}
+			pieces[side] = append(pieces[side], fmt.Sprintf("%c%c%d", unicode.ToUpper(c), file, xiangqi.Ranks-1-row))
+			file++
+		}
+	}
+	s.queue(slices.Concat([]string{"edit", "#"}, pieces[game.First], []string{"c"}, pieces[game.Second], []string{"."})...)
+}
+
+func (s *cecpSession) moveCommand(move string) string {
+	if s.has("usermove") {
+		return "usermove " + move
+	}
+	return move
+}
+
+func (s *cecpSession) Observe(m game.Move) {
+	if !s.ownMove {
+		s.unreported = append(s.unreported, s.moveCommand(s.view.MoveText(m)))
+	}
+	s.ownMove = false
+	s.view.Play(m)
+}
+
+func (s *cecpSession) Prepare(ctx context.Context) error {
+	s.queue(s.unreported...)
+	s.unreported = nil
+	err := s.sync(ctx)
+	s.claimed = s.has("ping") && slices.ContainsFunc(s.process.said, func(line string) bool { return strings.HasPrefix(line, "1/2-1/2") })
+	if !s.claimed {
+		return err
+	}
+	// Some exit at a move after the end of their game.
+	s.Release(true)
+	if s.claimed = mayClaimDraw(s.view, true); s.claimed {
+		return nil
+	}
+	if s.takesNoFEN {
+		return forfeitf(IllegalMove, "it claimed a draw that no rule gives")
+	}
+	// The game goes on, so it must forget the history that it went by.
+	return s.Begin(ctx, s.view, 0)
+}
+
+func (s *cecpSession) Choose(ctx context.Context, limits protocol.Limits) (Choice, error) {
+	if s.claimed {
+		return Choice{ClaimsDraw: true}, nil
+	}
+	ctx, cancel := s.searchTimeout(ctx, limits)
+	defer cancel()
+	reply, err := s.search(ctx, limits)
+	if err != nil {
+		return Choice{}, err
+	}
+	return s.choiceOf(s.view, reply)
+}
+
+func (s *cecpSession) search(ctx context.Context, limits protocol.Limits) (reply protocol.Search, err error) {
+	control, clocks := cecpTimes(limits)
+	if !s.paced {
+		s.queue(control...)
+	}
+	if s.paced = true; s.features["time"] != "0" {
+		s.queue(clocks...)
+	}
+	redToMove := s.view.Mover() == game.First
+	err = s.process.ask(ctx, func(line string) bool { return reply.ReadCECP(line, redToMove) }, "go")
+	s.queue("force")
+	s.ownMove = true
+	return reply, err
+}
+
+// cecpTimes returns the commands for a game's time control, and those for one move's clocks.
+// Many engines read only whole seconds in the first, so a shorter time goes by the clock.
+func cecpTimes(l protocol.Limits) (control, clocks []string) {
+	level := func(moves int, base, increment time.Duration) string {
+		seconds := atLeastOne(base, time.Second)
+		return fmt.Sprintf("level %d %d:%02d %d", moves, seconds/60, seconds%60, increment/time.Second)
+	}
+	own, opponent := l.Own.Left, opponentOrOwn(l).Left
+	switch {
+	case l.Own.Running():
+		control = []string{level(0, own, l.Own.Increment)}
+	case l.Nodes > 0:
+		control, own = []string{"st 1", fmt.Sprint("nps ", l.Nodes)}, time.Second
+	case l.MoveTime > 0 && l.MoveTime%time.Second == 0:
+		control, own = []string{fmt.Sprint("st ", int(l.MoveTime.Seconds()))}, l.MoveTime
+	case l.MoveTime > 0:
+		control, own = []string{level(1, l.MoveTime, 0)}, l.MoveTime
+	default:
+		control, own = []string{level(1, time.Hour, 0)}, time.Hour
+	}
+	if l.Depth > 0 {
+		control = append(control, fmt.Sprint("sd ", l.Depth))
+	}
+	const centisecond = 10 * time.Millisecond
+	return control, []string{fmt.Sprint("time ", atLeastOne(own, centisecond)), fmt.Sprint("otim ", atLeastOne(cmp.Or(opponent, own), centisecond))}
+}
+
+func (s *cecpSession) Release(forfeited bool) {
+	s.process.end(forfeited, "quit")
+	s.process = nil
+}

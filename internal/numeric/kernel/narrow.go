@@ -1,0 +1,11 @@
+//go:build !amd64 || noasm
+
+package kernel
+
+const wide = false
+
+// These are never called; they let the dispatching code compile.
+
+func updateWide(_, _, _, _ []int16, _, _ []uint16)                      {}
+func denseWide(_, _ []int16, _ *FixedLayer)                             {}
+func dotsFixedWide([]float32, []int16, []int16, []uint16, int, float32) {}

@@ -1,0 +1,65 @@
+package alphabeta
+
+import "math"
+
+// A score is 200 × ln((1 + v) / (1 − v)) for the network's value v, from the mover's view.
+const (
+	scorePerNat = 200
+	// maxStatic bounds the network's scores. Any beyond it is decided by the rules.
+	maxStatic = 8000
+	// wonByRule is the score when the opponent has lost by perpetual check or chase.
+	wonByRule = 20_000
+	// A mate in n plies from the root scores mate − n.
+	mate      = 30_000
+	leastMate = mate - maxPly
+	infinite  = mate + 1
+
+	maxPly = 128
+	// MaxDepth is the last iteration.
+	MaxDepth = 100
+)
+
+func decided(score int) bool { return score > maxStatic || score < -maxStatic }
+
+// softplusSteps[i] is scorePerNat × ln(1 + 2eˣ), for x = i/stepsPerNat − softplusReach.
+var softplusSteps = func() (table [2 * softplusReach * stepsPerNat]int16) {
+	for i := range table {
+		table[i] = int16(math.Round(scorePerNat * math.Log1p(2*math.Exp((float64(i)+0.5)/stepsPerNat-softplusReach))))
+	}
+	return table
+}()
+
+const stepsPerNat, softplusReach = 128, 8
+
+// scoreOf takes the logarithms of the odds of a win and of a loss, each against a draw.
+// It is ln((2 × win + draw) / (2 × loss + draw)), which never saturates as the value does.
+func scoreOf(win, loss float32) int {
+	softplus := func(x float32) int {
+		step := max(int((x+softplusReach)*stepsPerNat), 0)
+		within := min(step, len(softplusSteps)-1)
+		return int(softplusSteps[within]) + (step-within)*scorePerNat/stepsPerNat
+	}
+	return clamp(softplus(win)-softplus(loss), -maxStatic, maxStatic)
+}
+
+func valueOf(score int) float32 { return float32(math.Tanh(float64(score) / (2 * scorePerNat))) }
+
+// shiftMate moves a mate so many plies nearer, since the table counts from a position and the search from its root.
+func shiftMate(score, plies int) int {
+	switch {
+	case score >= leastMate:
+		return score + plies
+	case score <= -leastMate:
+		return score - plies
+	}
+	return score
+}
+
+func clamp(x, low, high int) int { return max(low, min(x, high)) }
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

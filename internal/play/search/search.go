@@ -1,0 +1,155 @@
+// Package search is how a network plays. The engine, the arena and the page all
+// go through its [Searcher], so they share one time manager, one scale of scores
+// and one way to play weakly, and a match tests what a GUI gets.
+package search
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"chuhe/game"
+	"chuhe/internal/play/alphabeta"
+	"chuhe/internal/play/protocol"
+	"chuhe/mcts"
+	"chuhe/nn"
+)
+
+// A Config is what a [Searcher] is made for.
+type Config struct {
+	Settings Settings
+	Game     game.Game
+	Network  *nn.Network
+	// Bytes caps what the search remembers.
+	Threads, Bytes int
+}
+
+// A Request is one search. With no limit, it runs until its context ends or the result is proven.
+type Request struct {
+	protocol.Limits
+	// Mate, if not 0, accepts a mate in so many moves without looking for a shorter one.
+	Mate int
+	// Only, if not empty, lists the moves that may be chosen.
+	Only []game.Move
+	// Lines is how many of the best moves to report, at least one.
+	Lines int
+	// Overhead is kept back from the clock for delays.
+	Overhead time.Duration
+	// Ponders says that some later moves will be found on the opponent's time.
+	Ponders bool
+	// Hit, if not nil, makes this a search on the opponent's time. Closing it starts the clock.
+	Hit      <-chan struct{}
+	Handicap Handicap
+	// Report, if not nil, is told of each new depth, and at least once in Interval (0 means a second).
+	Report   func(Progress)
+	Interval time.Duration
+}
+
+// A Progress is a search so far. The move to play opens its first line.
+type Progress struct {
+	Lines []Line
+	// Best is the first of the lines, unless a handicap has chosen another.
+	Best         Line
+	Depth, Nodes int
+	Time         time.Duration
+}
+
+// A Searcher follows one game, and keeps what it has learned from move to move.
+// It is not safe for concurrent use.
+type Searcher struct {
+	config Config
+	root   game.State
+	// Only one search has its memory at a time, so that the cap holds.
+	alphaBeta  *alphabeta.Searcher
+	tree       *mcts.Tree
+	evaluators []*nn.FastEvaluator
+}
+
+// New returns a searcher, which takes its memory when it first needs it. Call Reset before searching.
+func New(c Config) (*Searcher, error) {
+	s := &Searcher{config: c}
+	for range max(c.Threads, 1) {
+		evaluator, err := nn.NewFastEvaluator(c.Network, c.Game)
+		if err != nil {
+			return nil, err
+		}
+		s.evaluators = append(s.evaluators, evaluator)
+	}
+	return s, c.Settings.Check(c.Game)
+}
+
+// UsesAlphaBeta reports which search answers a request. A handicap counts simulations, and so takes MCTS.
+func (c Config) UsesAlphaBeta(r Request) bool {
+	return r.Handicap == Handicap{} && c.Settings.For(c.Game, r.Limits).Search() == AlphaBeta
+}
+
+// Warm takes the memory for searches like r now, unless a search already has it. Call it off the clock.
+func (s *Searcher) Warm(r Request) {
+	if s.alphaBeta == nil && s.tree == nil {
+		if s.equip(r); s.alphaBeta != nil {
+			s.alphaBeta.Touch()
+		}
+	}
+}
+
+// equip gives the memory to the search that answers r.
+func (s *Searcher) equip(r Request) {
+	c := s.config
+	wanted := c.UsesAlphaBeta(r)
+	if wanted && s.tree != nil || !wanted && s.alphaBeta != nil {
+		s.alphaBeta, s.tree = nil, nil
+		debug.FreeOSMemory()
+	}
+	switch {
+	case s.alphaBeta != nil || s.tree != nil:
+	case wanted:
+		s.alphaBeta = alphabeta.New(c.Settings.alphaBeta, s.evaluators, c.Bytes)
+	default:
+		if s.tree = mcts.New(c.Settings.tree, c.Bytes); s.root != nil {
+			s.tree.Reset(s.root)
+		}
+	}
+}
+
+// Reset forgets everything and starts from a copy of view, which holds only what the player may know.
+func (s *Searcher) Reset(view game.State) {
+	if s.root = view.Clone(); s.tree != nil {
+		s.tree.Reset(view)
+	} else if s.alphaBeta != nil {
+		s.alphaBeta.Forget()
+	}
+}
+
+// Advance plays a legal move, or an outcome of chance, as the player sees it.
+func (s *Searcher) Advance(m game.Move) {
+	if s.root.Play(m); s.tree != nil {
+		s.tree.Advance(m)
+	}
+}
+
+// Jump goes to another position of the game, such as an earlier one. A table is kept, and a tree is not.
+func (s *Searcher) Jump(view game.State) {
+	if s.root = view.Clone(); s.tree != nil {
+		s.tree.Reset(view)
+	}
+}
+
+// Search chooses for the player to move, who must have a legal move.
+func (s *Searcher) Search(ctx context.Context, r Request) Progress {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	moves := len(s.root.AppendMoves(make([]game.Move, 0, game.MaxMoves)))
+	if len(r.Only) == moves {
+		r.Only = nil
+	}
+	c := startClock(ctx, &r, stop)
+	c.forced, r.Lines = moves == 1 || len(r.Only) == 1, max(r.Lines, 1)
+	if s.equip(r); s.alphaBeta != nil {
+		return s.searchAlphaBeta(ctx, &r, c)
+	}
+	if r.Handicap.Simulations > 0 {
+		// A reused tree would add to the handicap's simulations.
+		s.tree.Reset(s.root)
+	}
+	return s.searchTree(ctx, &r, c)
+}

@@ -1,0 +1,118 @@
+package search
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"chuhe/game"
+	"chuhe/game/all"
+	"chuhe/internal/play/protocol"
+)
+
+func TestScores(t *testing.T) {
+	for plies, moves := range map[int]int{1: 1, 3: 2, 4: 2, -1: -1, -2: -1, -4: -2} {
+		if got, want := (Line{Mate: plies}).Score(), protocol.ScoreOfMate(moves); got != want {
+			t.Errorf("a mate in %d plies scores %d, want %d", plies, got, want)
+		}
+	}
+	if line := (Line{Value: 0.5, Draw: 0.3}); line.Thousandths() != [3]int{600, 300, 100} || line.Score() != 191 {
+		t.Errorf("%+v gives %v and %d, want [600 300 100] and 191", line, line.Thousandths(), line.Score())
+	}
+}
+
+func TestIdentityFollowsTheSettings(t *testing.T) {
+	changed := Defaults()
+	if err := changed.Set("first_play", "0.5"); err != nil {
+		t.Fatal(err)
+	}
+	if got := changed.Identity(); got == Defaults().Identity() || !strings.Contains(got, "first_play=0.5") || !strings.Contains(got, MCTSSignature) {
+		t.Errorf("the identity is %q, want the changed setting and the signature in it", got)
+	}
+}
+
+func TestAutoKeepsTheMeaningOfOldCommands(t *testing.T) {
+	timed := protocol.Limits{MoveTime: time.Second}
+	for _, c := range []struct {
+		game, setting string
+		limits        protocol.Limits
+		want          string
+	}{
+		{"xiangqi", "search=auto", timed, AlphaBeta},
+		{"xiangqi", "search=auto", protocol.Limits{Depth: 5}, AlphaBeta},
+		{"xiangqi", "search=auto", protocol.Limits{Nodes: 5, MoveTime: time.Second}, MCTS},
+		{"xiangqi", "exploration=2", timed, MCTS},
+		{"xiangqi", "reduction=2", protocol.Limits{Nodes: 5}, AlphaBeta},
+		{"jieqi", "search=auto", timed, MCTS},
+	} {
+		s := Defaults()
+		g, err := all.Find(c.game, game.Rules{})
+		name, value, _ := strings.Cut(c.setting, "=")
+		if err != nil || s.Set(name, value) != nil {
+			t.Fatalf("%+v was refused", c)
+		}
+		if got := s.For(g, c.limits).Identity(); !strings.HasPrefix(got, c.want+" ") {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestKeysOfVersion1AreUpgraded(t *testing.T) {
+	got := Upgrade(`network 1a {Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:3} {"nodes":5}`)
+	if want := `network 1a mcts exploration=1 first_play=0.2 mate_search=3 temperature=1.4 signature=5108df3a38f452a2 {"nodes":5}`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLowerSkillChoosesMoreEvenly(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	slips := func(level int, lines ...Line) (n int) {
+		for range 1000 {
+			drawn := append([]Line(nil), lines...)
+			if Skill(level, random).draw(drawn); drawn[0].Visits != lines[0].Visits {
+				n++
+			}
+		}
+		return n
+	}
+	best, second := Line{Visits: 90}, Line{Visits: 10}
+	if low, high := slips(0, best, second), slips(18, best, second); low < 200 || low > 300 || high > 5 {
+		t.Errorf("level 0 slipped %d times in 1000, and level 18 %d; want about 250 and next to none", low, high)
+	}
+	if slips(0, Line{Visits: 1, Mate: 3}, second)+slips(0, best, Line{Visits: 80, Mate: -2}) > 0 {
+		t.Error("a mate that was seen was missed or walked into")
+	}
+}
+
+func TestABudgetNeverSpendsTheClock(t *testing.T) {
+	const overhead = 30 * time.Millisecond
+	for _, left := range []time.Duration{2 * overhead, time.Second, time.Hour} {
+		for _, increment := range []time.Duration{0, time.Minute} {
+			for _, movesToGo := range []int{0, 1, 40} {
+				own := protocol.Clock{Left: left, Increment: increment, MovesToGo: movesToGo}
+				b := newBudget(&Request{Limits: protocol.Limits{Own: own}, Overhead: overhead, Ponders: true})
+				if b.usual < (left-overhead)/50 || b.usual > b.most || b.most >= left-overhead {
+					t.Errorf("%+v gives %+v, want a fiftieth of the clock or more, and never all of it", own, b)
+				}
+			}
+		}
+	}
+	if b := newBudget(&Request{Limits: protocol.Limits{Own: protocol.Clock{Left: time.Hour}, MoveTime: time.Second}}); b.most != time.Second {
+		t.Errorf("a move time of a second gives %+v, want a second at most", b)
+	}
+}
+
+func TestTimeGoesToUnclearMoves(t *testing.T) {
+	b, best := budget{usual: 2 * time.Second, most: 5 * time.Second}, Line{Visits: 2000, Value: 0.1}
+	far, near, rising := Line{Visits: 100}, Line{Visits: 1500}, Line{Visits: 1500, Value: 0.2}
+	for _, c := range []struct {
+		second  Line
+		thought time.Duration
+		want    bool
+	}{{far, time.Second, true}, {near, time.Second, false}, {near, b.usual, true}, {rising, b.usual, false}, {rising, b.most, true}} {
+		if got := b.visitsDecide(best, c.second, c.thought, 1000); got != c.want {
+			t.Errorf("beside %+v after %v, decided is %v, want %v", c.second, c.thought, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+// Package builtin holds the networks that ship inside the program. Each was
+// trained from random weights, by the command in docs/performance.md.
+package builtin
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"chuhe/game/all"
+	"chuhe/nn"
+)
+
+// Name stands for the xiangqi network wherever a file could. Another game's is "builtin-GAME".
+const Name = "builtin"
+
+//go:embed *.safetensors
+var files embed.FS
+
+// Game returns the game whose built-in network has this name, or "" if none has.
+func Game(name string) string {
+	for _, game := range all.Names() {
+		if Has(game) && (name == Name+"-"+game || name == Name && game == all.Default) {
+			return game
+		}
+	}
+	return ""
+}
+
+// Has is false for a game that a program has registered.
+func Has(game string) bool {
+	_, err := fs.Stat(files, game+".safetensors")
+	return err == nil
+}
+
+// Load returns a game's built-in network.
+func Load(game string) (*nn.Network, error) {
+	content, err := files.ReadFile(game + ".safetensors")
+	if err != nil {
+		return nil, fmt.Errorf("%s has no built-in network", game)
+	}
+	return nn.Decode(content)
+}
