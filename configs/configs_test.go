@@ -35,6 +35,16 @@ func TestAGamesPresetLiesUnderAnyConfig(t *testing.T) {
 	}
 }
 
+func TestEveryGameGrows(t *testing.T) {
+	for _, name := range []string{"xiangqi", "banqi", "banqi-simple", "jieqi"} {
+		for _, preset := range []string{"default", "long"} {
+			if c, err := LoadFor(name, preset); err != nil || c.Growth.MaxHidden <= c.Network.Hidden {
+				t.Errorf("%s, %s: got %d growing to %d and the error %v, want room to grow", name, preset, c.Network.Hidden, c.Growth.MaxHidden, err)
+			}
+		}
+	}
+}
+
 func TestDefaultFileStatesEveryKey(t *testing.T) {
 	keysOf := func(text []byte) (tables map[string]any) {
 		if err := toml.Unmarshal(text, &tables); err != nil {

@@ -47,7 +47,7 @@ func threadCount(flag int) (int, error) {
 // configFlags choose settings.
 type configFlags struct {
 	Game   string   `placeholder:"G" help:"xiangqi (default), banqi, banqi-simple or jieqi."`
-	Config string   `placeholder:"NAME|FILE" help:"A preset (default, smoke, long) or a TOML file."`
+	Config string   `placeholder:"NAME|FILE" help:"A preset (default, smoke) or a TOML file."`
 	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"Change one setting, such as train.rate=0.001. May be repeated."`
 	Rules  string   `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
 }

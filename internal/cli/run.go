@@ -42,7 +42,7 @@ Examples:
 
     chuhe run --time 3m
     chuhe run --serve
-    chuhe run --dir runs/night --config long --time 8h
+    chuhe run --dir runs/night --time 8h
     chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7
     chuhe run --dir runs/endings --init builtin --starts endgames.fen --time 10m
     chuhe run --listen 0.0.0.0:4222`

@@ -114,8 +114,8 @@ func TestInitStartsFromANetwork(t *testing.T) {
 	fails(t, exitFailed, "cannot narrow", "run", "--dir", t.TempDir(), "--init", "builtin", "--config", "smoke")
 	wide := t.TempDir()
 	succeeds(t, "run", "--dir", wide, "--init", source, "--config", "long", "--set", "gate.enabled=false", "--generations", "1")
-	if champion, err := rundir.LoadNetwork(wide); err != nil || champion.Hidden != 384 {
-		t.Errorf("got %v, want the network widened to the preset's 384", err)
+	if champion, err := rundir.LoadNetwork(wide); err != nil || champion.Hidden != 192 {
+		t.Errorf("got %v, want the network widened to the preset's 192", err)
 	}
 	fails(t, exitFailed, "is missing", "run", "--dir", t.TempDir(), "--init", "nowhere.safetensors")
 }

@@ -118,7 +118,12 @@ func (r Request) Initial() (s rundir.Initial, err error) {
 // statesShape reports whether the named config, which c was loaded from, has a say in the network's shape.
 func (r Request) statesShape(c configs.Config) bool {
 	plain, _ := configs.LoadFor(c.Game, "default")
-	return strings.EqualFold(r.Config, "default") || c.Network != plain.Network || c.Growth != plain.Growth
+	return slices.Contains([]string{"default", "long"}, strings.ToLower(r.Config)) || c.Network != plain.Network || c.Growth != plain.Growth
+}
+
+// growTo widens c's first layer as far toward hidden as its growth could have.
+func growTo(c *configs.Config, hidden int) {
+	c.Network.Hidden = max(c.Network.Hidden, min(hidden, c.Growth.MaxHidden))
 }
 
 // fit checks that a run can begin with a network, which it widens if the config is wider.
@@ -132,8 +137,7 @@ func (r Request) fit(c *configs.Config, n *nn.Network) error {
 	if c.Encoding != "" && c.Encoding != n.Encoding.Name {
 		return fmt.Errorf("the encoding is %s, but the network's is %s", c.Encoding, n.Encoding.Name)
 	}
-	// A run that grows could have reached the network's width.
-	c.Network.Hidden = max(c.Network.Hidden, min(n.Hidden, c.Growth.MaxHidden))
+	growTo(c, n.Hidden)
 	if asked, given := architecture.Widths(c.Network), architecture.Widths(n.Shape); asked.Max(given) != asked {
 		return fmt.Errorf("they are for a network %v, and it cannot narrow from %v", asked, given)
 	}
@@ -174,7 +178,7 @@ func (r Request) Ignored(dir *rundir.Dir, next configs.Config) ([]configs.Change
 	asked.Encoding = cmp.Or(asked.Encoding, next.Encoding)
 	asked.Rules.NoCaptureLimit = cmp.Or(asked.Rules.NoCaptureLimit, next.Rules.NoCaptureLimit)
 	asked.Rules.RepetitionLimit = cmp.Or(asked.Rules.RepetitionLimit, next.Rules.RepetitionLimit)
-	if asked.Network != next.Network {
+	if growTo(&asked, next.Network.Hidden); asked.Network != next.Network {
 		return nil, fmt.Errorf("config %s does not fit the stored run: its network is %v, not %v; --set network.hidden widens a run",
 			r.Config, architecture.Widths(asked.Network), architecture.Widths(next.Network))
 	}
