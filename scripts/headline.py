@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Train the built-in network, keep its champions on the way, and match them against Fairy-Stockfish.
+"""Train the built-in network, keep its champions on the way, and match them against outside engines.
 
-Training takes two hours and the matches about as long, on two cores with nothing else to do.
+Training takes two hours and the matches about one, on two cores with nothing else to do.
 The same command goes on with matches that were cut short.
 """
 
@@ -16,22 +16,25 @@ from typing import Any, NamedTuple
 
 from checking import chuhe
 
+MINUTES = [10, 15, 30, 60, 120]
+ADJUDICATION = ["--resign-moves", "3", "--draw-moves", "10", "--draw-score", "20", "--max-moves", "120"]
+
 
 class Match(NamedTuple):
+    series: str
     minutes: int
-    movetime: str
-    games: int
+    limit: str
+    opponent: str
+    flags: list[str]
 
 
-MATCHES = [
-    Match(10, "40ms", 400),
-    Match(60, "100ms", 400),
-    Match(5, "40ms", 400),
-    Match(20, "40ms", 400),
-    Match(40, "40ms", 400),
-    Match(80, "40ms", 400),
-    Match(120, "1s", 20),
-]
+def matches(pikafish: str) -> list[Match]:
+    pika, fairy = f"engine={pikafish},timeout=20s", "engine=fairy-stockfish,movetime=20ms"
+    return [
+        *(Match("curve", m, "movetime=10ms", f"{pika},nodes=2000", ADJUDICATION) for m in MINUTES[1:]),
+        Match("fairy", MINUTES[0], "movetime=20ms", fairy, [*ADJUDICATION, "--rules", "check-only"]),
+        Match("equal", MINUTES[-1], "movetime=100ms", f"{pika},movetime=100ms", ADJUDICATION),
+    ]
 
 
 def champion(folder: Path, minutes: int) -> Path:
@@ -39,7 +42,7 @@ def champion(folder: Path, minutes: int) -> Path:
 
 
 def train(binary: str, folder: Path) -> None:
-    *earlier, last = sorted({match.minutes for match in MATCHES})
+    *earlier, last = MINUTES
     run = folder / "run"
     if champion(folder, last).exists():
         return
@@ -59,11 +62,10 @@ def train(binary: str, folder: Path) -> None:
     shutil.copy(run / "champion.safetensors", champion(folder, last))
 
 
-def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
-    names = [str(champion(folder, match.minutes)), "engine=fairy-stockfish"]
-    players = [f"{name},movetime={match.movetime}" for name in names]
-    flags = ["--rules", "check-only", "--games", str(match.games), "--threads", "2", "--seed", "1", "--json"]
-    journal = folder / f"{match.minutes}m-{match.movetime}.jsonl"
+def play(binary: str, folder: Path, match: Match, games: int) -> dict[str, Any]:
+    players = [f"{champion(folder, match.minutes)},{match.limit}", match.opponent]
+    flags = [*match.flags, "--games", str(games), "--threads", "2", "--seed", "1", "--json"]
+    journal = folder / f"{match.series}-{match.minutes}m.jsonl"
     printed = chuhe(binary, "arena", *players, *flags, "--resume", journal)
     report: dict[str, Any] = json.loads(printed)
     if report["interrupted"]:
@@ -75,14 +77,17 @@ def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("chuhe", help="the program")
+    parser.add_argument("--pikafish", default="pikafish", metavar="COMMAND", help="default: %(default)s")
     parser.add_argument("--dir", type=Path, default=Path("runs/headline"), help="default: %(default)s")
-    parser.add_argument("--only", type=int, nargs="*", metavar="MINUTES", help="play these rows' matches and no others")
+    parser.add_argument("--games", type=int, default=400, help="in each match; default: %(default)s")
+    series = sorted({match.series for match in matches("")})
+    parser.add_argument("--only", nargs="*", choices=series, default=series, help="play these matches and no others")
     args = parser.parse_args()
     train(args.chuhe, args.dir)
-    for match in MATCHES:
-        if args.only is None or match.minutes in args.only:
-            r = play(args.chuhe, args.dir, match)
-            cells = [f"{match.minutes} minutes", match.movetime, f"{r['wins']}, {r['draws']}, {r['losses']}"]
+    for match in matches(args.pikafish):
+        if match.series in args.only:
+            r = play(args.chuhe, args.dir, match, args.games)
+            cells = [match.series, f"{match.minutes} minutes", f"{r['wins']}, {r['draws']}, {r['losses']}"]
             print("|", " | ".join(cells), f"| {r['elo']:+.0f} ± {r['elo_error']:.0f} |", flush=True)
 
 

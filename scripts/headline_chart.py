@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Chart the 40 ms matches of headline.py: headline_chart.py FOLDER IMAGE. It needs matplotlib."""
+"""Chart the curve that headline.py plays: headline_chart.py FOLDER IMAGE. It needs matplotlib."""
 
 import json
 import sys
@@ -13,7 +13,8 @@ RED, GREY = "#b3261e", "#666666"
 def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    reports = {int(p.name.split("m-")[0]): json.loads(p.read_text()) for p in Path(sys.argv[1]).glob("*m-40ms.json")}
+    paths = Path(sys.argv[1]).glob("curve-*m.json")
+    reports = {int(path.stem.removeprefix("curve-").removesuffix("m")): json.loads(path.read_text()) for path in paths}
     if not reports:
         sys.exit(f"{sys.argv[1]} holds no finished match")
     minutes = sorted(reports)
@@ -21,15 +22,15 @@ def main() -> None:
     figure = Figure(figsize=(7, 3.6), dpi=120, layout="constrained")
     axes = figure.subplots()
     axes.fill_between(minutes, low, high, color=RED, alpha=0.15, linewidth=0, label="95% interval")
-    axes.plot(minutes, elo, "o-", color=RED, label="Chuhe")
-    axes.axhline(0, color=GREY, linestyle="--", label="Fairy-Stockfish 11.1")
+    axes.plot(minutes, elo, "o-", color=RED, label="Chuhe, at 10 ms a move")
+    axes.axhline(0, color=GREY, linestyle="--", label="Pikafish 2024-08 with its small web network,\nheld to 2,000 nodes a move")
     for point in zip(minutes, elo, strict=True):
         axes.annotate(f"{point[1]:+.0f}", point, xytext=(0, 7), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="Minutes of training on two cores", ylabel="Elo at 40 ms a move")
+    axes.set(xscale="log", xlabel="Minutes of training on two cores", ylabel="Elo")
     axes.set_xticks(minutes, [str(m) for m in minutes])
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="center right", frameon=False)
+    axes.legend(loc="upper left", frameon=False)
     figure.savefig(sys.argv[2])
 
 
