@@ -26,7 +26,7 @@ const (
 // the behaviour of its search, and so keeps stored results of different searches apart.
 const (
 	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "f376834018ef76cb"
+	AlphaBetaSignature = "12abdd53009609f8"
 )
 
 // Settings choose a search and hold its constants.
