@@ -218,13 +218,7 @@ func (s *cecpSession) Choose(ctx context.Context, limits protocol.Limits) (Choic
 	if s.claimed {
 		return Choice{ClaimsDraw: true}, nil
 	}
-	ctx, cancel := s.searchTimeout(ctx, limits)
-	defer cancel()
-	reply, err := s.search(ctx, limits)
-	if err != nil {
-		return Choice{}, err
-	}
-	return s.choiceOf(s.view, reply)
+	return s.choose(ctx, s.view, limits, s.search)
 }
 
 func (s *cecpSession) search(ctx context.Context, limits protocol.Limits) (reply protocol.Search, err error) {

@@ -25,6 +25,17 @@ func (e *Engine) searchTimeout(ctx context.Context, limits protocol.Limits) (con
 	return context.WithTimeout(ctx, cmp.Or(e.config.Timeout, slowestDepth))
 }
 
+// choose runs one protocol's search within the timeout, and reads its reply.
+func (e *Engine) choose(ctx context.Context, view game.State, limits protocol.Limits, search func(context.Context, protocol.Limits) (protocol.Search, error)) (Choice, error) {
+	ctx, cancel := e.searchTimeout(ctx, limits)
+	defer cancel()
+	reply, err := search(ctx, limits)
+	if err != nil {
+		return Choice{}, err
+	}
+	return e.choiceOf(view, reply)
+}
+
 // choiceOf judges the end of a search.
 func (e *Engine) choiceOf(view game.State, reply protocol.Search) (c Choice, err error) {
 	c = Choice{Score: reply.Score, Scored: reply.Scored, Nodes: reply.Nodes, Resigns: reply.Resigns}

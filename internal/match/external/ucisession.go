@@ -204,13 +204,7 @@ func (s *uciSession) Prepare(ctx context.Context) error {
 }
 
 func (s *uciSession) Choose(ctx context.Context, limits protocol.Limits) (Choice, error) {
-	ctx, cancel := s.searchTimeout(ctx, limits)
-	defer cancel()
-	reply, err := s.search(ctx, limits)
-	if err != nil {
-		return Choice{}, err
-	}
-	return s.choiceOf(s.view, reply)
+	return s.choose(ctx, s.view, limits, s.search)
 }
 
 func (s *uciSession) search(ctx context.Context, limits protocol.Limits) (reply protocol.Search, err error) {
