@@ -17,7 +17,7 @@ type MatchOptions struct {
 	Rules game.Rules
 	// Games is 100 by default, and Seed 1.
 	Games   int
-	Seed    uint64
+	Seed    int64
 	Threads int
 }
 
@@ -53,7 +53,7 @@ func Match(ctx context.Context, first, second string, o MatchOptions) (result Ma
 	if err != nil {
 		return result, err
 	}
-	m := arena.Match{Seed: cmp.Or(o.Seed, 1), Threads: o.Threads}
+	m := arena.Match{Seed: uint64(cmp.Or(o.Seed, 1)), Threads: o.Threads}
 	if m.Game, err = all.Find(cmp.Or(o.Game, played, all.Default), o.Rules); err != nil {
 		return result, err
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"chuhe/internal/testing/errtest"
 )
 
 func TestJoiningTakesTheSecretAndTheRightLearner(t *testing.T) {
@@ -20,20 +22,20 @@ func TestJoiningTakesTheSecretAndTheRightLearner(t *testing.T) {
 		Check(t, err)
 		return begin(t, newTestWorker(t, address, token, 1).Work).wait()
 	}
-	wantError(t, join(l.Invitation.Fingerprint, "guess"), "refused the secret in CHUHE_TOKEN")
-	wantError(t, join(strings.Repeat("0", 64), testToken), "is not the learner that --fingerprint names")
+	errtest.Want(t, join(l.Invitation.Fingerprint, "guess"), "refused the secret in CHUHE_TOKEN")
+	errtest.Want(t, join(strings.Repeat("0", 64), testToken), "is not the learner that --fingerprint names")
 	_, err := NewWorker(WorkerOptions{Address: l.address(t)})
-	wantError(t, err, "CHUHE_TOKEN is not set")
+	errtest.Want(t, err, "CHUHE_TOKEN is not set")
 	_, err = dialer{Address: l.address(t), user: learnerUser, secret: testToken}.dial()
-	wantError(t, err, "refused the secret")
+	errtest.Want(t, err, "refused the secret")
 	// Only loopback may go without a fingerprint.
 	Check(t, join("", testToken))
 	elsewhere := l.address(t)
 	elsewhere.loopback, elsewhere.fingerprint = false, ""
-	wantError(t, begin(t, newTestWorker(t, elsewhere, testToken, 1).Work).wait(), "takes --fingerprint")
+	errtest.Want(t, begin(t, newTestWorker(t, elsewhere, testToken, 1).Work).wait(), "takes --fingerprint")
 	asURL, err := ParseAddress("tls://"+l.Invitation.Address, "")
 	Check(t, err)
-	wantError(t, begin(t, newTestWorker(t, asURL, testToken, 1).Work).wait(), "cannot verify")
+	errtest.Want(t, begin(t, newTestWorker(t, asURL, testToken, 1).Work).wait(), "cannot verify")
 	wantStored(t, owner, 1)
 }
 
@@ -41,7 +43,7 @@ func TestLearnerKeepsItsSecretsPrivateAndForGood(t *testing.T) {
 	owner := newRun(t)
 	first := listenAt(t, owner, "127.0.0.1:0", "")
 	_, err := Listen(newRun(t), LearnerOptions{Address: first.address(t)})
-	wantError(t, err, "cannot listen at "+first.Invitation.Address)
+	errtest.Want(t, err, "cannot listen at "+first.Invitation.Address)
 	token, err := keepToken(first.Invitation.TokenPath)
 	Check(t, err)
 	first.Close()
@@ -101,5 +103,5 @@ func TestSecondLearnerOnOneAccountIsRefused(t *testing.T) {
 	l, _ := serve(t, owner, newHub(t, owner))
 	conn := l.connect(t)
 	Await(t, "the plan", func() bool { return newFollower(func(string) {}).refresh(t.Context(), conn) == nil })
-	wantError(t, l.dialer.once(t.Context(), l.claim), "has a learner already")
+	errtest.Want(t, l.dialer.once(t.Context(), l.claim), "has a learner already")
 }

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -34,13 +33,6 @@ func Await(t testing.TB, what string, happened func() bool) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}
-	}
-}
-
-func wantError(t *testing.T, err error, message string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), message) {
-		t.Errorf("got %v, want %q", err, message)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/learn/selfplay"
+	"chuhe/internal/testing/errtest"
 )
 
 func golden(t testing.TB, name string) []byte {
@@ -73,7 +74,7 @@ func TestGoldenPlan(t *testing.T) {
 		"without a gate":    {`"gate"`, `"selfplay"`},
 	} {
 		_, _, err := parsePlan([]byte(strings.Replace(text, change[0], change[1], 1)))
-		wantError(t, err, reason)
+		errtest.Want(t, err, reason)
 	}
 }
 
@@ -108,12 +109,12 @@ func TestAddresses(t *testing.T) {
 		"4222": "not HOST:PORT", "host:99999": "not HOST:PORT", "ws://host:80": "does not begin with", "nats://me:hush@host:1": "no user or password",
 	} {
 		_, err := ParseAddress(text, "")
-		if wantError(t, err, reason); err != nil && strings.Contains(err.Error(), "hush") {
+		if errtest.Want(t, err, reason); err != nil && strings.Contains(err.Error(), "hush") {
 			t.Errorf("%v shows the password", err)
 		}
 	}
 	_, err := ParseAddress("host:1", "abc123")
-	wantError(t, err, "not 64 hexadecimal digits")
+	errtest.Want(t, err, "not 64 hexadecimal digits")
 }
 
 func FuzzAddress(f *testing.F) {

@@ -10,6 +10,7 @@ import (
 
 	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestBatchCountsOnceEvenIfTheLearnerDiesBeforeItsReceipt(t *testing.T) {
@@ -22,7 +23,7 @@ func TestBatchCountsOnceEvenIfTheLearnerDiesBeforeItsReceipt(t *testing.T) {
 		_, err := c.deliver(ctx, 1, content)
 		return err
 	})
-	wantError(t, learner.wait(), "killed")
+	errtest.Want(t, learner.wait(), "killed")
 	if delivery.stop() == nil {
 		t.Fatal("there was a receipt")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/testing/errtest"
 )
 
 // The tests here hold NATS to what the design assumes of it.
@@ -70,7 +71,7 @@ func TestQueueHoldsOneBatchAWorkerUntilItIsAcknowledged(t *testing.T) {
 			t.Errorf("got %+v, want delivery number %d", meta, delivery+1)
 		}
 	}
-	wantError(t, a.offer(t.Context(), 1, nil), "maximum messages per subject")
+	errtest.Want(t, a.offer(t.Context(), 1, nil), "maximum messages per subject")
 	Check(t, b.offer(t.Context(), 1, nil))
 	Check(t, message.DoubleAck(t.Context()))
 	Await(t, "the worker's place to be free", func() bool { return a.offer(t.Context(), 2, nil) == nil })

@@ -9,6 +9,7 @@ import (
 	"chuhe/game/all"
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/learn/selfplay"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestWorkerPlaysEveryGame(t *testing.T) {
@@ -119,6 +120,6 @@ func TestWorkerEndsWithTheReasonForARefusal(t *testing.T) {
 	w, games := newTestWorker(t, l.address(t), testToken, 0), playGames(t, owner, 1)
 	games[0].Plies[1].Move = games[0].Plies[0].Move
 	w.outbox.add(queuedGames{&assignment{origin: l.origin}, games})
-	wantError(t, begin(t, w.Work).wait(), "refused batch 1, of ")
+	errtest.Want(t, begin(t, w.Work).wait(), "refused batch 1, of ")
 	wantStored(t, owner, 0)
 }

@@ -14,6 +14,7 @@ import (
 	"chuhe/game/xiangqi"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/search"
+	"chuhe/internal/testing/errtest"
 )
 
 const endgame = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
@@ -124,7 +125,7 @@ func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
 		m := original()
 		change(m)
 		_, err := m.OpenArchive(journal, "", new(Tally))
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 	}
 	open, err := original().OpenArchive(journal, "", new(Tally))
 	if err != nil {
@@ -132,7 +133,7 @@ func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
 	}
 	defer open.Close()
 	_, err = original().OpenArchive(journal, "", new(Tally))
-	wantError(t, err, "in use")
+	errtest.Want(t, err, "in use")
 }
 
 // The release wrote the golden journal, in `chuhe arena builtin,nodes=20 random --games 3 --max-moves 4`.
@@ -152,7 +153,7 @@ func TestTheGoldenJournalServesOnlyItsOwnSearch(t *testing.T) {
 	released := search.Upgrade("{Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:1}")
 
 	_, err := matchWith(released+"0").OpenArchive(path, "", new(Tally))
-	wantError(t, err, "the search has changed")
+	errtest.Want(t, err, "the search has changed")
 	if got := readFile(t, path); !bytes.Equal(got, golden) {
 		t.Errorf("the refused journal became\n%s\nwant it unchanged", got)
 	}
@@ -178,7 +179,7 @@ func TestAFileThatIsNoSoundJournalIsLeftAlone(t *testing.T) {
 	} {
 		writeFile(t, path, []byte(content))
 		_, err := m.OpenArchive(path, "", new(Tally))
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 		if string(readFile(t, path)) != content {
 			t.Errorf("%s: the file was changed", want)
 		}

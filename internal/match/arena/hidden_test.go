@@ -10,6 +10,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/play/opening"
+	"chuhe/internal/testing/errtest"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
@@ -128,8 +129,8 @@ func TestTheBaselineBeatsRandomAndItsGamesReadBack(t *testing.T) {
 			t.Errorf("%s: got %v, %v; want 2 or more openings", name, book, err)
 		}
 		_, err := opening.ReadBook(pgn, testGame, 0)
-		wantError(t, err, "is of "+name+", not xiangqi")
+		errtest.Want(t, err, "is of "+name+", not xiangqi")
 	}
 	_, err := Load(t.Context(), spec(t, "baseline"), testGame)
-	wantError(t, err, "xiangqi has no baseline")
+	errtest.Want(t, err, "xiangqi has no baseline")
 }

@@ -21,6 +21,7 @@ import (
 	"chuhe/internal/play/opening"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/store/rundir"
+	"chuhe/internal/testing/errtest"
 	"chuhe/nn"
 )
 
@@ -69,13 +70,6 @@ func book(t *testing.T, text string) []opening.Opening {
 		t.Fatal(err)
 	}
 	return openings
-}
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
-	}
 }
 
 // networkFile saves an untrained network.
@@ -166,7 +160,7 @@ func TestANetworkOfAnotherGameIsRefused(t *testing.T) {
 		t.Errorf("its game is %q, %v; want banqi", name, err)
 	}
 	_, err := Load(t.Context(), s, testGame)
-	wantError(t, err, "plays banqi, not xiangqi")
+	errtest.Want(t, err, "plays banqi, not xiangqi")
 }
 
 func TestPlayersFromARunFolder(t *testing.T) {
@@ -189,7 +183,7 @@ func TestPlayersFromARunFolder(t *testing.T) {
 		"pikafish":          "engine=COMMAND",
 	} {
 		_, err := Load(t.Context(), spec(t, text), testGame)
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestParseSpec(t *testing.T) {
@@ -49,7 +50,7 @@ func TestBadSpecsAreExplained(t *testing.T) {
 		"engine=e,option.A=1\ngo":          "control character",
 	} {
 		_, err := ParseSpec(text)
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 	}
 }
 

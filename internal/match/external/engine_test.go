@@ -12,6 +12,7 @@ import (
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestDialectIsFoundByAsking(t *testing.T) {
@@ -112,7 +113,7 @@ func TestEnginesThatCannotPlayAreRefused(t *testing.T) {
 		ucci + ",nodes=5,movetime=100s": "only one of",
 	} {
 		_, err := arena.Load(t.Context(), spec(t, text), testGame)
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/testing/errtest"
 )
 
 // running reports whether a process exists, other than as a zombie that awaits its reaping.
@@ -35,6 +36,6 @@ func TestEnginesEndWithAKilledReferee(t *testing.T) {
 	if err := referee.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, referee.Wait(), "killed")
+	errtest.Want(t, referee.Wait(), "killed")
 	wantAllGone(t, log)
 }

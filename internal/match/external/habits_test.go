@@ -12,6 +12,7 @@ import (
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/testing/errtest"
 )
 
 // drawnEnding is a rook against all four guards, ten plies before some engines call it a draw.
@@ -104,7 +105,7 @@ func TestDebiansEnginesNeverForfeit(t *testing.T) {
 			m.Book = book(t, testGame, drawnEnding+"\n3ak4/4a4/9/9/2n6/9/9/4B4/9/2B1K4 b")
 			if program == "maxqi" {
 				// Its edit command leaves the first file's pieces on the board.
-				wantError(t, m.Play(t.Context(), 2, new(arena.Tally), nil), "cannot set up a position")
+				errtest.Want(t, m.Play(t.Context(), 2, new(arena.Tally), nil), "cannot set up a position")
 				return
 			}
 			_, games = play(t, m, 4)
@@ -117,7 +118,7 @@ func TestAnEngineOfWholeSecondsIsRefusedAShorterTime(t *testing.T) {
 	t.Parallel()
 	installed(t, "hoixiangqi")
 	_, err := arena.Load(t.Context(), spec(t, "engine=hoixiangqi,protocol=cecp,movetime=50ms"), testGame)
-	wantError(t, err, "whole seconds")
+	errtest.Want(t, err, "whole seconds")
 }
 
 func TestAWholeGameUnderXBoard(t *testing.T) {

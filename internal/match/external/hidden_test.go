@@ -16,6 +16,7 @@ import (
 	"chuhe/internal/engine"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/store/rundir"
+	"chuhe/internal/testing/errtest"
 	"chuhe/nn"
 )
 
@@ -79,7 +80,7 @@ func TestOutsideEnginesOfBanqi(t *testing.T) {
 	}
 	g, text, _ := realSpec(t, "banqi")
 	_, err := arena.Load(t.Context(), spec(t, text+"nodes=10"), g)
-	wantError(t, err, "no limit but a clock")
+	errtest.Want(t, err, "no limit but a clock")
 }
 
 func TestAJieqiEngineHearsOnlyItsView(t *testing.T) {

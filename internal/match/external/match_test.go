@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"chuhe/game"
@@ -67,11 +66,4 @@ func book(t *testing.T, g game.Game, text string) []opening.Opening {
 		t.Fatal(err)
 	}
 	return openings
-}
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
-	}
 }

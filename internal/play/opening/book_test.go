@@ -9,17 +9,11 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/testing/errtest"
 	"chuhe/internal/testing/sharedtest"
 )
 
 var testGame, _ = xiangqi.New(game.Rules{})
-
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
-	}
-}
 
 // reach plays an opening out, and returns its text too.
 func reach(t *testing.T, o Opening) (game.State, string) {
@@ -102,7 +96,7 @@ func TestBadBooksAreExplained(t *testing.T) {
 		"[Event \"a\"]\n1. h2e2 h9g7 2. a0a9": "book: game 1",
 	} {
 		_, err := parseBook("book", []byte(text), testGame, 0)
-		wantError(t, err, want)
+		errtest.Want(t, err, want)
 	}
 }
 
@@ -150,7 +144,7 @@ func FuzzParseBook(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte, plies uint8) {
 		openings, err := parseBook("book", content, testGame, int(plies))
 		if err != nil {
-			wantError(t, err, "book")
+			errtest.Want(t, err, "book")
 		}
 		for _, o := range openings {
 			if state, text := reach(t, o); game.Judge(state).Over() {
