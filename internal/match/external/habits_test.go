@@ -134,7 +134,7 @@ func TestAWholeGameUnderXBoard(t *testing.T) {
 	}
 	text, err := os.ReadFile(pgn)
 	ending := strings.ToLower(string(text))
-	if err != nil || !strings.Contains(ending, " 8. ") && !strings.Contains(ending, "\n8. ") || strings.Contains(ending, `[result "*"]`) ||
+	if err != nil || !slices.Contains(strings.Fields(ending), "8.") || strings.Contains(ending, `[result "*"]`) ||
 		slices.ContainsFunc([]string{"on time", "forfeit", "false"}, func(fault string) bool { return strings.Contains(ending, fault) }) {
 		t.Errorf("got %v and\n%s\nwant a game played to its end", err, text)
 	}
