@@ -4,8 +4,11 @@
 package configs
 
 import (
+	"math/rand/v2"
+
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/architecture"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
@@ -93,3 +96,16 @@ type Cluster struct {
 
 // NewGame returns the configured game under the configured rules.
 func (c Config) NewGame() (game.Game, error) { return all.Find(c.Game, c.Rules) }
+
+// RandomNetwork returns the network of random weights that a run of these settings begins with.
+func (c Config) RandomNetwork() (*nn.Network, error) {
+	g, err := c.NewGame()
+	if err != nil {
+		return nil, err
+	}
+	spec, err := architecture.NewSpec(g, c.Encoding, c.Network)
+	if err != nil {
+		return nil, err
+	}
+	return &nn.Network{Spec: spec, Weights: spec.RandomWeights(rand.New(rand.NewPCG(uint64(c.Seed), 0)))}, nil
+}

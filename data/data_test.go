@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -187,16 +186,6 @@ func FuzzBlock(f *testing.F) {
 		if again, err := decodeGames(appendGames(nil, games)); err != nil || !reflect.DeepEqual(again, games) {
 			t.Fatalf("no round trip: %v", err)
 		}
-		window := NewWindow(testGameType(), 100, 0.5)
-		for _, g := range games {
-			if window.Add(g) == nil && window.Len() > 0 {
-				for e := range window.NewSampler().Draw(10, 100, rand.New(rand.NewPCG(1, 1))) {
-					if slices.Min(e.Policy) < 0 || slices.Max(e.Policy) > 1 {
-						t.Fatalf("policy %v, want probabilities from 0 to 1", e.Policy)
-					}
-				}
-			}
-		}
 	})
 }
 
@@ -210,90 +199,15 @@ func FuzzShardHeader(f *testing.F) {
 	})
 }
 
-func closeTo(got []float32, want ...float32) bool {
-	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 })
-}
-
-// examplesOf returns the examples of a game's positions, by their number of plies from the start.
-func examplesOf(t *testing.T, g *Game, searchWeight float32) map[int]Example {
-	t.Helper()
-	window, plyOf := NewWindow(testGameType(), 100, searchWeight), map[uint64]int{}
-	if _, err := g.Replay(testGameType(), func(_ *Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
-		t.Fatal(err)
-	}
-	examples := map[int]Example{}
-	for e := range window.NewSampler().Draw(100, 100, rand.New(rand.NewPCG(1, 1))) {
-		examples[plyOf[e.State.Key()]] = Example{nil, slices.Clone(e.Moves), slices.Clone(e.Policy), e.Outcome}
-	}
-	return examples
-}
-
-func TestTargets(t *testing.T) {
-	const h2e2, h9g7, h0g2, b2e2 = 0x2724, 0x9776, 0x0726, 0x2124
-	g := &Game{Result: game.FirstWins, Plies: []Ply{
-		{Move: h2e2, Value: 0.2, Draw: 0.4, Policy: NewPolicy([]game.Move{b2e2, h2e2}, []float32{0.08, 0.5})},
-		{Move: h9g7, Value: 0.6, Draw: 0, Policy: Certain(h9g7)},
-		{Move: h0g2},
-	}}
-	examples := examplesOf(t, g, 0.5)
-	first, second := examples[0], examples[1]
-	// Black's view of the result is (0, 0, 1), and its search said (0.8, 0, 0.2).
-	if len(examples) != 2 || !closeTo(second.Outcome[:], 0.4, 0, 0.6) || !closeTo(first.Outcome[:], 0.5, 0.2, 0.3) {
-		t.Errorf("got %+v, want two, with the outcomes 0.5, 0.2, 0.3 and 0.4, 0, 0.6", examples)
-	}
-	probability := func(m game.Move) float32 { return first.Policy[slices.Index(first.Moves, m)] }
-	if got := []float32{probability(h2e2), probability(b2e2), probability(h0g2)}; !closeTo(got, 0.5, 0.08, 0.01) {
-		t.Errorf("got %v, want 0.5, 0.08 and 0.01", got)
-	}
-
-	g.Source = Imported
-	if e := examplesOf(t, g, 0.5)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
-		t.Errorf("an imported game's target is %v, want a plain win", e.Outcome)
-	}
-	g.Result = game.Ongoing
-	if e := examplesOf(t, g, 0.5)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
-		t.Errorf("a game without a result gave %+v, want no outcome and a certain move", e)
-	}
-}
-
 func TestPolicyKeepsTheLikeliest(t *testing.T) {
 	moves, probabilities := make([]game.Move, 20), make([]float32, 20)
 	for i := range moves {
 		moves[i], probabilities[i] = game.Move(i), float32(i+1)/210
 	}
-	if p := NewPolicy(moves, probabilities); p.Len != PolicyMoves || p.Moves[0] != 19 || p.Moves[11] != 8 || !closeTo([]float32{p.Probability(0)}, 20./210) {
-		t.Errorf("got %+v, want moves 19 down to 8, the first with probability 20/210", p)
+	if p := NewPolicy(moves, probabilities); p.Len != PolicyMoves || p.Moves[0] != 19 || p.Moves[11] != 8 || p.Roots[0] != 79 {
+		t.Errorf("got %+v, want moves 19 down to 8, the first with the root 255 × √(20/210)", p)
 	}
 	if p := NewPolicy(moves[:3], []float32{0.005, 0.99, 0.005}); p.Len != 1 {
 		t.Errorf("got %+v, want only the likeliest move", p)
-	}
-}
-
-func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
-	const capacity = chunkEntries + 100
-	window, age := NewWindow(testGameType(), capacity, 0.15), map[uint64]int{}
-	added := 0
-	for _, g := range randomGames(150) {
-		_, _ = g.Replay(testGameType(), func(ply *Ply, s game.State, _ []game.Move) {
-			if ply.Policy.Len > 0 {
-				added++
-				age[s.Key()] = added
-			}
-		})
-		if err := window.Add(g); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if added < 2*capacity || window.Len() != capacity || len(window.chunks) > 3 {
-		t.Fatalf("%d added, %d held in %d chunks, want a full window of %d in at most 3 chunks, filled twice over", added, window.Len(), len(window.chunks), capacity)
-	}
-	for _, newest := range []int{500, 10 * capacity} {
-		oldest := added
-		for e := range window.NewSampler().Draw(3000, newest, rand.New(rand.NewPCG(1, 1))) {
-			oldest = min(oldest, age[e.State.Key()])
-		}
-		if span := min(newest, capacity); added-oldest >= span || added-oldest < span*9/10 {
-			t.Errorf("drawing from the newest %d reached back %d, want just under %d", newest, added-oldest, span)
-		}
 	}
 }

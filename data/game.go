@@ -1,5 +1,4 @@
-// Package data keeps games with their search targets: on disk in shards, and in
-// memory in the replay window that training samples.
+// Package data keeps games with their search targets, in files called shards.
 //
 // Games are stored as moves, not as features, so old games can train a new
 // architecture. docs/formats.md describes the files.

@@ -51,6 +51,6 @@ func NewPolicy(moves []game.Move, probabilities []float32) Policy {
 }
 
 // Probability returns the probability of the i-th named move.
-func (p *Policy) Probability(i int) float32 { return squared(p.Roots[i]) }
-
-func squared(root uint8) float32 { return float32(root) * float32(root) * (1.0 / (255 * 255)) }
+func (p *Policy) Probability(i int) float32 {
+	return float32(p.Roots[i]) * float32(p.Roots[i]) / (255 * 255)
+}

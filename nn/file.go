@@ -27,13 +27,13 @@ func (n *Network) Encode() ([]byte, error) {
 	if !architecture.InRange(n.Weights) {
 		return nil, fmt.Errorf("the network has weights that are not finite, or beyond ±%d", architecture.MaxWeight)
 	}
-	metadata := n.spec().Metadata()
+	metadata := n.Metadata()
 	metadata["generation"] = strconv.Itoa(n.Generation)
 	if n.Positions > 0 {
 		metadata["positions"] = strconv.FormatInt(n.Positions, 10)
 	}
-	tensors := n.spec().Tensors("", n.Weights)
-	tensors[InputTable].Compact = true
+	tensors := n.Tensors("", n.Weights)
+	tensors[0].Compact = true
 	return fileFormat.Encode(metadata, tensors), nil
 }
 
@@ -56,7 +56,7 @@ func Decode(data []byte) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{Architecture: Architecture{spec.Game, spec.Encoding, Shape(spec.Widths)}}
+	n := &Network{Spec: spec}
 	if n.Generation, err = file.Int("generation"); err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func Decode(data []byte) (*Network, error) {
 		return nil, safetensors.Damagedf("it is too short for its shape")
 	}
 	n.Weights = make([]float32, n.Size())
-	for _, t := range n.spec().Tensors("", n.Weights) {
+	for _, t := range n.Tensors("", n.Weights) {
 		if err := file.Fill(t); err != nil {
 			return nil, err
 		}

@@ -14,12 +14,13 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/architecture"
 )
 
 func small(t testing.TB) (game.Game, *Network) {
 	t.Helper()
 	g, _ := xiangqi.New(game.Rules{})
-	n, err := New(g, Shape{32, 32, 32}, rand.New(rand.NewPCG(1, 1)))
+	n, err := New(g, Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +35,7 @@ func TestFileRoundTrip(t *testing.T) {
 		t.Fatal(err)
 	}
 	back, err := Load(path)
-	if err != nil || back.Architecture != n.Architecture || back.Generation != 12 || !slices.Equal(back.Weights, n.Weights) {
+	if err != nil || back.Spec != n.Spec || back.Generation != 12 || !slices.Equal(back.Weights, n.Weights) {
 		t.Fatalf("no round trip: %v, want the network that was saved", err)
 	}
 	n.Weights[5] = float32(math.NaN())
@@ -74,7 +75,7 @@ func TestTheFirstLayerIsCompactUnlessThatWouldRoundIt(t *testing.T) {
 	n.Weights[0] = 0.0001
 	full, _ := n.Encode()
 	back, err := Decode(full)
-	if saved := 2 * len(n.Tables(n.Weights)[InputTable].Data); err != nil || back.Weights[0] != 0.0001 || len(full)-len(compact) < saved {
+	if saved := 2 * len(n.Divide(n.Weights)[0].Data); err != nil || back.Weights[0] != 0.0001 || len(full)-len(compact) < saved {
 		t.Errorf("got %v, and %d bytes against %d; want the weight kept, and %d bytes saved without it", err, len(full), len(compact), saved)
 	}
 }
@@ -84,9 +85,9 @@ func checkGolden(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Architecture{"toy", game.Encoding{Name: "toy-1", Inputs: 2, MoveInputs: 3, PerMove: 1, Symmetries: 1}, Shape{32, 32, 32}}
-	if n.Architecture != want || n.Generation != 7 {
-		t.Fatalf("got %+v, want %+v at generation 7", n.Architecture, want)
+	want := architecture.Spec{Game: "toy", Encoding: game.Encoding{Name: "toy-1", Inputs: 2, MoveInputs: 3, PerMove: 1, Symmetries: 1}, Shape: Shape{Hidden: 32, Value: 32, Policy: 32}}
+	if n.Spec != want || n.Generation != 7 {
+		t.Fatalf("got %+v, want %+v at generation 7", n.Spec, want)
 	}
 	for i, w := range n.Weights {
 		if w != float32(i)/1024 {
@@ -138,16 +139,6 @@ func TestEvaluatorRefusesAnotherGameOrEncoding(t *testing.T) {
 	}
 }
 
-func TestNewWithEncoding(t *testing.T) {
-	g, want := small(t)
-	if n, err := NewWithEncoding(g, "tactics-1", want.Shape, rand.New(rand.NewPCG(1, 1))); err != nil || !slices.Equal(n.Weights, want.Weights) {
-		t.Errorf("tactics-1: got %v, want the weights that New gives", err)
-	}
-	if _, err := NewWithEncoding(g, "future-9", want.Shape, nil); err == nil {
-		t.Error("future-9 was accepted, want an error")
-	}
-}
-
 func TestEvaluatorDoesNotAllocate(t *testing.T) {
 	g, n := small(t)
 	e, _ := NewEvaluator(n, g)
@@ -174,7 +165,7 @@ func FuzzDecode(f *testing.F) {
 				t.Fatalf("an error of no kind: %v, want ErrDamaged or ErrNewer", err)
 			}
 		} else if len(n.Weights) != n.Size() {
-			t.Fatalf("%d weights for %+v, want %d", len(n.Weights), n.Architecture, n.Size())
+			t.Fatalf("%d weights for %+v, want %d", len(n.Weights), n.Spec, n.Size())
 		}
 	})
 }

@@ -1,10 +1,9 @@
 // Package architecture defines each network architecture in one place: its tables,
-// its evaluator, its training graph and its ONNX form. Packages nn, nn/graph and
+// its evaluator, its training graph and its ONNX form. Packages nn, graph and
 // export/onnx hold what all have in common. Nothing here imports Gorgonia.
 package architecture
 
 import (
-	"fmt"
 	"math/rand/v2"
 
 	"chuhe/game"
@@ -15,25 +14,25 @@ import (
 const (
 	// Outcomes counts the value head's outputs: win, draw and loss.
 	Outcomes = 3
-	// FixedUnit is the step of an evaluator's 16-bit first layer, whose sums thus saturate at ±32.
-	FixedUnit = safetensors.FixedUnit
+	// fixedUnit is the step of an evaluator's 16-bit first layer, whose sums thus saturate at ±32.
+	fixedUnit = safetensors.FixedUnit
 )
 
 // An Architecture is a kind of network at certain sizes. A released one never changes.
 type Architecture interface {
 	// Name is what files call it.
 	Name() string
-	// Tables lists the weight matrices, without data. The first has a row for each position feature.
+	// Tables lists the weight matrices, without data. The first has a row for each position feature, and the last for each move feature.
 	Tables() []layer.Matrix
 	// Randomize sets the weights that training starts from.
 	Randomize(tables []layer.Matrix, random *rand.Rand)
 	// Widen fills tables from those of a narrower network, so that both compute the same.
 	// With no random numbers it only copies, which is right for an optimizer's moments.
-	Widen(tables []layer.Matrix, narrow Widths, narrowTables []layer.Matrix, random *rand.Rand)
-	// NewBody returns one thread's evaluator. input is the first table in steps of FixedUnit.
-	NewBody(tables []layer.Matrix, input []int16) Body
+	Widen(tables []layer.Matrix, narrow Shape, narrowTables []layer.Matrix, random *rand.Rand)
+	// NewBody returns the network in floating point, for one thread.
+	NewBody(tables []layer.Matrix) Body
 	// Quantize rounds the tables once, and returns what makes each thread's evaluator of them.
-	Quantize(tables []layer.Matrix) func(game.Encoder) FastEvaluator
+	Quantize(tables []layer.Matrix) func(game.Encoder) Evaluator
 	// Graph returns the mean losses of a batch of the given size.
 	Graph(batch *Batch, size int) (value, policy *layer.Node)
 	// MarkUsedRows sets used[table][row] wherever the batch gives a gradient.
@@ -47,10 +46,12 @@ type Architecture interface {
 // fills policyPart, whose product with a move's rows of the policy table is the move's logit.
 type Body func(features []uint16, policyPart []float32) (value, draw float32)
 
-// A FastEvaluator is the inside of an nn.FastEvaluator, which documents it.
-type FastEvaluator interface {
+// An Evaluator is a network in 16-bit integers, for one thread.
+type Evaluator interface {
+	// Odds returns the natural logarithms of the mover's chances to win and to lose, each over its chance to draw.
 	Odds(s game.State) (win, loss float32)
-	Logits(s game.State, moves []game.Move, logits []float32)
+	// Policy fills logits with one for each of the moves, which are legal, and listed piece by piece for speed.
+	Policy(s game.State, moves []game.Move, logits []float32)
 }
 
 // An ONNXGraph takes nodes in their order of running. Values are known by name.
@@ -62,32 +63,4 @@ type ONNXGraph interface {
 	Affine(output, input string, table layer.Matrix)
 	// Dots multiplies the input by each row of a table, and adds another value if one is named.
 	Dots(output, input string, table layer.Matrix, plus ...string)
-}
-
-// Widths converts to and from the public nn.Shape.
-type Widths struct{ Hidden, Value, Policy int }
-
-func (w Widths) String() string {
-	return fmt.Sprintf("%d wide (value %d, policy %d)", w.Hidden, w.Value, w.Policy)
-}
-
-// Max returns the larger of each width.
-func (w Widths) Max(other Widths) Widths {
-	return Widths{max(w.Hidden, other.Hidden), max(w.Value, other.Value), max(w.Policy, other.Policy)}
-}
-
-// A Spec is everything about a network but its weights.
-type Spec struct {
-	Game     string
-	Encoding game.Encoding
-	Widths
-}
-
-// Architecture returns the architecture that the spec's encoding feeds. Each encoding
-// feeds one, so choosing an encoding chooses both. So far all feed quadratic-1.
-func (s Spec) Architecture() Architecture { return quadratic{s} }
-
-// Divide divides a network's weights, or their gradients, into its tables.
-func (s Spec) Divide(values []float32) []layer.Matrix {
-	return layer.Divide(s.Architecture().Tables(), values)
 }

@@ -9,9 +9,6 @@ import (
 	"chuhe/internal/store/safetensors"
 )
 
-// MaxWidth bounds each of the Widths.
-const MaxWidth = 4096
-
 // MaxWeight is the most that 16 bits hold, and far above any trained weight. Below it, no output overflows.
 const MaxWeight = math.MaxInt16
 
@@ -34,9 +31,9 @@ func (s *Spec) sizes() []size {
 		{"move_inputs", &s.Encoding.MoveInputs, maxRows},
 		{"features_per_move", &s.Encoding.PerMove, 64},
 		{"symmetries", &s.Encoding.Symmetries, 64},
-		{"hidden", &s.Hidden, MaxWidth},
-		{"value", &s.Value, MaxWidth},
-		{"policy", &s.Policy, MaxWidth},
+		{"hidden", &s.Hidden, maxWidth},
+		{"value", &s.Value, maxWidth},
+		{"policy", &s.Policy, maxWidth},
 	}
 }
 

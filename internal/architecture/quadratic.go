@@ -42,12 +42,13 @@ func (q quadratic) Randomize(tables []layer.Matrix, random *rand.Rand) {
 	clear(tables[hiddenTable].Bias())
 }
 
-func (q quadratic) NewBody(tables []layer.Matrix, input []int16) Body {
-	inputBias, hidden, values := input[len(input)-q.Hidden:], &tables[hiddenTable], &tables[valueTable]
+func (q quadratic) NewBody(tables []layer.Matrix) Body {
+	input, hidden, values := &tables[inputTable], &tables[hiddenTable], &tables[valueTable]
 	sums, heads := make([]float32, q.Hidden), make([]float32, q.Value+q.Policy)
 	active, activations := make([]uint16, q.Hidden), make([]float32, q.Hidden)
 	return func(features []uint16, policyPart []float32) (value, draw float32) {
-		kernel.SumFixed(sums, input, inputBias, features, FixedUnit)
+		copy(sums, input.Bias())
+		kernel.Gather(sums, input.Data, features, kernel.Ones)
 		n := kernel.Activate(active, activations, sums)
 		copy(heads, hidden.Bias())
 		kernel.Gather(heads, hidden.Data, active[:n], activations)

@@ -18,7 +18,7 @@ type quantizedQuadratic struct {
 	odds, policy fixedTable
 }
 
-func (q quadratic) Quantize(tables []layer.Matrix) func(game.Encoder) FastEvaluator {
+func (q quadratic) Quantize(tables []layer.Matrix) func(game.Encoder) Evaluator {
 	values, odds := tables[valueTable], layer.Zeros(2, q.Value)
 	for i, draw := range values.Row(1) {
 		odds.Row(0)[i], odds.Row(1)[i] = values.Row(0)[i]-draw, values.Row(2)[i]-draw
@@ -29,7 +29,7 @@ func (q quadratic) Quantize(tables []layer.Matrix) func(game.Encoder) FastEvalua
 		policyPart: newFixedLayer(part(tables[hiddenTable], q.Value, q.Policy), math.MinInt16),
 		odds:       newFixedTable(odds, 1), policy: newFixedTable(tables[policyTable], q.Encoding.PerMove),
 	}
-	return func(encoder game.Encoder) FastEvaluator {
+	return func(encoder game.Encoder) Evaluator {
 		return &fastQuadratic{
 			quantizedQuadratic: weights, encoder: encoder, sums: newAccumulator(&weights.input, encoder),
 			units: make([]int16, cachedBodies*q.Hidden), heads: make([]int16, max(q.Value, q.Policy)),
@@ -73,11 +73,11 @@ func (e *fastQuadratic) Odds(s game.State) (win, loss float32) {
 	e.valuePart.Apply(e.heads, units)
 	kernel.DotsFixed(e.odd[:], e.heads[:e.Value], e.odds.rows, outcomeRows, 1, e.odds.unit)
 	draw := float32(bypass[1])
-	return e.odd[0] + (float32(bypass[0])-draw)*FixedUnit, e.odd[1] + (float32(bypass[2])-draw)*FixedUnit
+	return e.odd[0] + (float32(bypass[0])-draw)*fixedUnit, e.odd[1] + (float32(bypass[2])-draw)*fixedUnit
 }
 
-func (e *fastQuadratic) Logits(s game.State, moves []game.Move, logits []float32) {
+func (e *fastQuadratic) Policy(s game.State, moves []game.Move, logits []float32) {
 	_, units := e.body(s)
 	e.policyPart.Apply(e.heads, units)
-	kernel.DotsFixed(logits[:len(moves)], e.heads[:e.Policy], e.policy.rows, e.encoder.Moves(s, moves, 0), e.Encoding.PerMove, e.policy.unit)
+	kernel.DotsFixed(logits[:len(moves)], e.heads[:e.Shape.Policy], e.policy.rows, e.encoder.Moves(s, moves, 0), e.Encoding.PerMove, e.policy.unit)
 }

@@ -9,7 +9,7 @@ import (
 
 // Widen splits units, as Net2Net does (Chen et al., 2016). A new unit has an old one's
 // incoming weights, and a random part of each of its outgoing ones, so the two drift apart.
-func (q quadratic) Widen(tables []layer.Matrix, narrow Widths, narrowTables []layer.Matrix, random *rand.Rand) {
+func (q quadratic) Widen(tables []layer.Matrix, narrow Shape, narrowTables []layer.Matrix, random *rand.Rand) {
 	hidden := make([]int, q.Hidden)
 	for unit := range hidden {
 		if hidden[unit] = unit; unit >= narrow.Hidden {

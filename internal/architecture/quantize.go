@@ -8,15 +8,15 @@ import (
 	"chuhe/internal/numeric/layer"
 )
 
-// ToFixed rounds a value to so many fraction bits, saturating.
-func ToFixed(value float32, fractionBits int) int16 {
+// toFixed rounds a value to so many fraction bits, saturating.
+func toFixed(value float32, fractionBits int) int16 {
 	return int16(min(max(math.RoundToEven(float64(value)*float64(int(1)<<fractionBits)), math.MinInt16), math.MaxInt16))
 }
 
 func allToFixed(values []float32, fractionBits int) []int16 {
 	fixed := make([]int16, len(values))
 	for i, value := range values {
-		fixed[i] = ToFixed(value, fractionBits)
+		fixed[i] = toFixed(value, fractionBits)
 	}
 	return fixed
 }
@@ -46,13 +46,13 @@ func newFixedLayer(t layer.Matrix, floor int64) kernel.FixedLayer {
 	for strip := 0; strip < t.Columns; strip += kernel.Lanes {
 		for pair := 0; pair < t.Rows-1; pair += 2 {
 			for i := strip; i < strip+kernel.Lanes; i++ {
-				l.Weights = append(l.Weights, ToFixed(t.Row(pair)[i], bits), ToFixed(t.Row(pair + 1)[i], bits))
+				l.Weights = append(l.Weights, toFixed(t.Row(pair)[i], bits), toFixed(t.Row(pair + 1)[i], bits))
 			}
 		}
 	}
 	for _, bias := range t.Bias() {
 		// Half a step makes the shift round to nearest.
-		l.Bias = append(l.Bias, int32(ToFixed(bias, bits))<<kernel.UnitBits+1<<bits/2)
+		l.Bias = append(l.Bias, int32(toFixed(bias, bits))<<kernel.UnitBits+1<<bits/2)
 	}
 	return l
 }

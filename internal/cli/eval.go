@@ -11,10 +11,10 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/architecture"
 	"chuhe/internal/export/nnue"
 	"chuhe/internal/numeric/fastmath"
 	"chuhe/internal/store/rundir"
-	"chuhe/nn"
 )
 
 type evalCommand struct {
@@ -116,11 +116,11 @@ func openNetworkEvaluation(path string) (game.Game, func(game.State) evaluation,
 	if err != nil {
 		return nil, nil, err
 	}
-	evaluator, err := nn.NewEvaluator(n, g)
+	evaluator, err := n.NewFloatEvaluator(n.Weights, g)
 	return g, func(s game.State) evaluation { return evaluateNetwork(evaluator, encoder, game.View(s, s.Mover())) }, err
 }
 
-func evaluateNetwork(evaluator *nn.Evaluator, encoder game.Encoder, s game.State) networkEvaluation {
+func evaluateNetwork(evaluator *architecture.FloatEvaluator, encoder game.Encoder, s game.State) networkEvaluation {
 	encoding := encoder.Encoding()
 	e := networkEvaluation{FEN: s.FEN(), Encoding: encoding.Name, Moves: []moveEvaluation{}}
 	e.Inputs = slices.Sorted(slices.Values(encoder.Position(s, 0)))

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"chuhe/configs"
+	"chuhe/internal/architecture/graph"
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/learn/train"
 	"chuhe/internal/store/rundir"
-	"chuhe/nn/graph"
 )
 
 type trainCommand struct {

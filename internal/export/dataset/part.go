@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 	"os"
 
-	"chuhe/data"
 	"chuhe/game"
 	"chuhe/internal/architecture"
 	"chuhe/internal/export"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/store/safetensors"
 )
 
@@ -19,7 +19,7 @@ var format = safetensors.Format{Name: "chuhe-dataset", Version: 1}
 type part struct {
 	run     *export.Run
 	encoder game.Encoder
-	sampler *data.Sampler
+	sampler *replay.Sampler
 
 	features, moveFeatures      []uint16
 	featureOffsets, moveOffsets []int64
@@ -28,7 +28,7 @@ type part struct {
 
 func newPart(run *export.Run) (*part, error) {
 	encoder, err := run.Network.NewEncoder(run.GameType)
-	return &part{run: run, encoder: encoder, sampler: data.NewWindow(run.GameType, 0, run.Config.Train.SearchWeight).NewSampler()}, err
+	return &part{run: run, encoder: encoder, sampler: replay.NewWindow(run.GameType, 0, run.Config.Train.SearchWeight).NewSampler()}, err
 }
 
 func (p *part) len() int { return len(p.moveOffsets) - 1 }
@@ -39,7 +39,7 @@ func (p *part) fill(j job) {
 	p.featureOffsets, p.moveOffsets = append(p.featureOffsets[:0], 0), append(p.moveOffsets[:0], 0)
 	random := rand.New(rand.NewPCG(uint64(j.number), 0))
 	for _, g := range j.games {
-		err := p.sampler.Replay(g, func(e *data.Example) {
+		err := p.sampler.Replay(g, func(e *replay.Example) {
 			symmetry := random.IntN(p.run.Network.Encoding.Symmetries)
 			p.features = append(p.features, p.encoder.Position(e.State, symmetry)...)
 			p.moveFeatures = append(p.moveFeatures, p.encoder.Moves(e.State, e.Moves, symmetry)...)
@@ -55,7 +55,7 @@ func (p *part) fill(j job) {
 func (p *part) save(path string) error {
 	n := p.run.Network
 	// The widest types come first, which keeps every tensor aligned.
-	pieces := format.Pieces(architecture.Spec{Game: n.Game, Encoding: n.Encoding, Widths: architecture.Widths(n.Shape)}.Metadata(), []safetensors.Array{
+	pieces := format.Pieces(n.Metadata(), []safetensors.Array{
 		safetensors.ArrayOf("feature_offsets", "I64", p.featureOffsets, p.len()+1),
 		safetensors.ArrayOf("move_offsets", "I64", p.moveOffsets, p.len()+1),
 		safetensors.ArrayOf("policy", "F32", p.policy, len(p.policy)),

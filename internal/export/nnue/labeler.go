@@ -4,10 +4,11 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"chuhe/data"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/architecture"
 	"chuhe/internal/export"
+	"chuhe/internal/learn/replay"
 	"chuhe/nn"
 )
 
@@ -36,7 +37,7 @@ func soften(value float32) float32 {
 
 // A labeler makes examples from a run's positions. Each thread needs its own.
 type labeler struct {
-	sampler  *data.Sampler
+	sampler  *replay.Sampler
 	champion *nn.Evaluator
 	random   *rand.Rand
 	moves    []game.Move
@@ -50,7 +51,7 @@ func (t *labeler) label(n int, add func(example)) {
 		p := e.State.(*xiangqi.Position)
 		if export.Quiet(p, likeliest(e.Moves, e.Policy)) {
 			value, _ := t.champion.Value(p)
-			if e.Outcome != [nn.Outcomes]float32{} {
+			if e.Outcome != [architecture.Outcomes]float32{} {
 				value += storedWeight * (e.Outcome[0] - e.Outcome[2] - value)
 			}
 			add(example{moversView(p), soften(value)})

@@ -21,6 +21,7 @@ import (
 	"chuhe/internal/export"
 	"chuhe/internal/export/exporttest"
 	"chuhe/internal/export/nnue/model"
+	"chuhe/internal/learn/replay"
 	"chuhe/nn"
 )
 
@@ -120,14 +121,14 @@ func TestIntegersComputeWhatWasTrained(t *testing.T) {
 func TestTrainingLearnsTheChampion(t *testing.T) {
 	run, games, positions := randomRun(t)
 	random := rand.New(rand.NewPCG(5, 6))
-	input := run.Network.Tables(run.Network.Weights)[nn.InputTable]
+	input := run.Network.Divide(run.Network.Weights)[0]
 	// A new champion sees every position as level, so give it some opinions.
 	encoder, _ := run.Network.NewEncoder(run.GameType)
 	for _, f := range encoder.Position(run.GameType.Start(), 0) {
 		input.Row(int(f))[0] += float32(0.03 + 0.03*random.Float64())
 	}
 	champion, _ := nn.NewEvaluator(run.Network, run.GameType)
-	window := data.NewWindow(run.GameType, len(positions), 0)
+	window := replay.NewWindow(run.GameType, len(positions), 0)
 	for _, g := range games {
 		if err := window.Add(g); err != nil {
 			t.Fatal(err)
@@ -162,7 +163,7 @@ func TestLessonsBlendTheStoredTarget(t *testing.T) {
 	m, _ := parsed(t, xiangqi.StartFEN).ParseMove("h2e2")
 	won := &data.Game{Plies: []data.Ply{{Move: m, Policy: data.Certain(m)}}, Result: game.FirstWins, Ending: data.Stated}
 	run := exporttest.Run(t, won)
-	window := data.NewWindow(run.GameType, 1, 0)
+	window := replay.NewWindow(run.GameType, 1, 0)
 	if err := window.Add(won); err != nil {
 		t.Fatal(err)
 	}

@@ -6,12 +6,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"chuhe/data"
+	"chuhe/internal/architecture/graph"
 	"chuhe/internal/export"
 	"chuhe/internal/export/nnue/model"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/store/safetensors"
 	"chuhe/nn"
-	"chuhe/nn/graph"
 )
 
 const (
@@ -54,7 +54,7 @@ type shard struct {
 	loss   float64
 }
 
-func newTrainer(run *export.Run, window *data.Window, o Options) (*trainer, error) {
+func newTrainer(run *export.Run, window *replay.Window, o Options) (*trainer, error) {
 	threads := min(o.Threads, maxThreads)
 	t := &trainer{shape: model.Shape{Inputs: kingSquares * blockRows, Width: o.Width}, scale: o.Scale, passes: stepSamples / passSamples / threads}
 	newRandom := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(uint64(run.Config.Seed), uint64(stream))) }

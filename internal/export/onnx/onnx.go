@@ -39,10 +39,10 @@ func Encode(n *nn.Network) []byte {
 	if text, err := encodings.ReadFile("encodings/" + n.Game + "-" + n.Encoding.Name + ".md"); err == nil {
 		properties = append(properties, [2]string{"encoding_description", string(text)})
 	}
-	spec, g := architecture.Spec{Game: n.Game, Encoding: n.Encoding, Widths: architecture.Widths(n.Shape)}, new(graph)
+	spec, g := n.Spec, new(graph)
 	g.input("features", n.Encoding.Inputs)
 	spec.Architecture().WriteONNX(g, spec.Divide(n.Weights))
-	g.output("wdl", nn.Outcomes)
+	g.output("wdl", architecture.Outcomes)
 	g.output("value", 1)
 	g.output("move_scores", n.Encoding.MoveInputs)
 	return g.model(usage, properties)

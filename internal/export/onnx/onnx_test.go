@@ -89,7 +89,7 @@ func randomNetwork(t *testing.T, name string, random *rand.Rand) (*nn.Network, g
 	for i := range n.Weights {
 		n.Weights[i] += float32(random.NormFloat64() * 0.08)
 	}
-	return n.Network(n.Weights), g
+	return &nn.Network{Spec: n.Spec, Weights: n.Rounded(n.Weights)}, g
 }
 
 func TestModelComputesWhatTheEvaluatorDoesInEveryGame(t *testing.T) {
@@ -97,7 +97,7 @@ func TestModelComputesWhatTheEvaluatorDoesInEveryGame(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		n, g := randomNetwork(t, name, random)
 		model := Encode(n)
-		evaluator, _ := nn.NewEvaluator(n, g)
+		evaluator, _ := n.NewFloatEvaluator(n.Weights, g)
 		encoder, _ := n.NewEncoder(g)
 		referee := g.Start()
 		for range 12 {

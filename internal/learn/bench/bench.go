@@ -4,7 +4,6 @@ package bench
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"time"
 
 	"chuhe/configs"
@@ -12,6 +11,7 @@ import (
 	"chuhe/game"
 	"chuhe/internal/learn/selfplay"
 	"chuhe/internal/learn/train"
+	"chuhe/internal/numeric/kernel"
 	"chuhe/internal/play/alphabeta"
 	"chuhe/internal/play/search"
 	"chuhe/internal/store/checkpoint"
@@ -40,7 +40,8 @@ func Run(ctx context.Context, config configs.Config, network *nn.Network, each t
 	}
 	b := &benchmark{ctx: ctx, each: each, table: selfplay.NewTable(config, g), network: network}
 	if network == nil {
-		if b.network, err = nn.NewWithEncoding(g, config.Encoding, config.Network, rand.New(rand.NewPCG(1, 0))); err != nil {
+		config.Seed = 1
+		if b.network, err = config.RandomNetwork(); err != nil {
 			return r, err
 		}
 	}
@@ -50,7 +51,7 @@ func Run(ctx context.Context, config configs.Config, network *nn.Network, each t
 	if network == nil {
 		b.rate(b.learn)
 	}
-	r = Report{Kernels: nn.Kernels(), Signature: Signature(g)}
+	r = Report{Kernels: kernel.Name, Signature: Signature(g)}
 	r.PerftNodes = b.rate(func() (int64, error) { return int64(game.Perft(g.Start(), perftDepth(g))), nil })
 	r.Simulations, r.Positions = b.selfPlay()
 	r.Samples = b.rate(b.train)

@@ -11,6 +11,7 @@ import (
 	"chuhe/data"
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/learn/selfplay"
 	"chuhe/internal/testing/errtest"
 )
@@ -53,7 +54,7 @@ func FuzzBatch(f *testing.F) {
 		if err != nil || b.check(want, gameType) != nil {
 			return
 		}
-		window := data.NewWindow(gameType, 1000, 0.5)
+		window := replay.NewWindow(gameType, 1000, 0.5)
 		for _, g := range b.games {
 			Check(t, window.Add(g))
 		}

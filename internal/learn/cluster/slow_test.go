@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"net"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"chuhe/data"
 	"chuhe/game"
 	"chuhe/internal/store/starts"
+	"chuhe/nn"
 )
 
 var (
@@ -60,7 +62,7 @@ func TestWorkerOnASlowLink(t *testing.T) {
 	// The champion is replaced many times over during one download.
 	begin(t, func(ctx context.Context) error {
 		for orders := hub.Orders(); ctx.Err() == nil; sleep(ctx, time.Second, nil) {
-			orders.SelfPlay.Champion = orders.SelfPlay.Champion.Network(orders.SelfPlay.Champion.Weights)
+			orders.SelfPlay.Champion = &nn.Network{Spec: orders.SelfPlay.Champion.Spec, Weights: slices.Clone(orders.SelfPlay.Champion.Weights)}
 			orders.SelfPlay.Champion.Generation = int(time.Now().Unix() % 1e6)
 			hub.order(orders)
 		}

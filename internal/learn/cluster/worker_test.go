@@ -10,6 +10,7 @@ import (
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/learn/selfplay"
 	"chuhe/internal/testing/errtest"
+	"chuhe/nn"
 )
 
 func TestWorkerPlaysEveryGame(t *testing.T) {
@@ -33,13 +34,13 @@ func TestWorkerFollowsTheOrders(t *testing.T) {
 	worker := begin(t, w.Work)
 	orders := hub.Orders()
 	for generation := 1; generation <= networkSlots+1; generation++ {
-		orders.SelfPlay.Champion = orders.SelfPlay.Champion.Network(orders.SelfPlay.Champion.Weights)
+		orders.SelfPlay.Champion = &nn.Network{Spec: orders.SelfPlay.Champion.Spec, Weights: slices.Clone(orders.SelfPlay.Champion.Weights)}
 		orders.SelfPlay.Champion.Generation = generation
 		hub.order(orders)
 		Await(t, "the new champion", func() bool { playing, _ := w.Champion(); return playing == generation })
 	}
 	champion := orders.SelfPlay.Champion
-	candidate := champion.Network(champion.Weights)
+	candidate := &nn.Network{Spec: champion.Spec, Weights: slices.Clone(champion.Weights)}
 	candidate.Generation = 20
 	hub.order(pipeline.Orders{SelfPlay: orders.SelfPlay, Gate: &selfplay.Setup{Champion: champion, Challenger: candidate, Seed: 1, OpeningPlies: 4}})
 	Await(t, "a pair", func() bool { return len(hub.takenPairs()) > 0 })

@@ -11,13 +11,14 @@ import (
 
 	"chuhe/configs"
 	"chuhe/data"
+	"chuhe/internal/architecture/graph"
 	"chuhe/internal/learn/gate"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/learn/selfplay"
 	"chuhe/internal/learn/train"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/internal/store/rundir"
 	"chuhe/nn"
-	"chuhe/nn/graph"
 )
 
 // playPair plays a trial's next pair, if it has one, and returns the verdict if that decides it.
@@ -74,7 +75,7 @@ func Gate(ctx context.Context, owner *rundir.Owner, options Options) error {
 	if setup.Starts, err = owner.Starts(); err != nil {
 		return err
 	}
-	recorder, unseen := newRecorder(owner.Dir.NewWriter(), config.SelfPlay, gameType), data.NewWindow(gameType, math.MaxInt32, config.Train.SearchWeight)
+	recorder, unseen := newRecorder(owner.Dir.NewWriter(), config.SelfPlay, gameType), replay.NewWindow(gameType, math.MaxInt32, config.Train.SearchWeight)
 	verdict, err := playTrial(ctx, config, gate.NewTrial(config.Gate, candidate, setup), recorder, unseen, options)
 	if err = cmp.Or(err, recorder.close()); err != nil || verdict == nil {
 		return err
@@ -107,7 +108,7 @@ func loadCandidate(owner *rundir.Owner) (candidate *nn.Network, err error) {
 }
 
 // playTrial also puts the games in a window.
-func playTrial(ctx context.Context, config configs.Config, trial *gate.Trial, recorder *recorder, window *data.Window, options Options) (*gate.Verdict, error) {
+func playTrial(ctx context.Context, config configs.Config, trial *gate.Trial, recorder *recorder, window *replay.Window, options Options) (*gate.Verdict, error) {
 	var decided atomic.Pointer[gate.Verdict]
 	err := options.work(ctx, recorder.status, func(ctx context.Context) error {
 		table := selfplay.NewTable(config, recorder.gameType)

@@ -9,8 +9,9 @@ import (
 	"chuhe/configs"
 	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/architecture/graph"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/learn/train"
-	"chuhe/nn/graph"
 )
 
 const (
@@ -30,7 +31,7 @@ type holdout struct {
 	valueWeight float32
 	// stride is a power of two, so that a game that is held out of a larger stock was held out of the smaller.
 	stride uint32
-	window *data.Window
+	window *replay.Window
 
 	latest                graph.Losses
 	best                  float32
@@ -40,7 +41,7 @@ type holdout struct {
 }
 
 func newHoldout(c configs.Train, g game.Game, games int64) *holdout {
-	h := &holdout{gameType: g, valueWeight: c.ValueWeight, window: data.NewWindow(g, math.MaxInt32, c.SearchWeight), best: math.MaxFloat32}
+	h := &holdout{gameType: g, valueWeight: c.ValueWeight, window: replay.NewWindow(g, math.MaxInt32, c.SearchWeight), best: math.MaxFloat32}
 	if games >= fewestGames {
 		h.stride = 1 << (bits.Len64(uint64(max(games/wantedGames, leastStride))) - 1)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"chuhe/internal/architecture/graph"
 	"chuhe/internal/learn/trend"
 	"chuhe/internal/store/rundir"
-	"chuhe/nn/graph"
 )
 
 // Options say how a stage works and whom it tells.

@@ -16,6 +16,7 @@ import (
 	"chuhe/internal/learn/trend"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/internal/store/rundir"
+	"chuhe/nn"
 )
 
 // A listener keeps what a stage says.
@@ -165,8 +166,8 @@ func TestGateRejectsDamageAndPromotesStrength(t *testing.T) {
 		return heard.judged[0]
 	}
 	// Swapping win for loss in the first layer and the value head makes a network that wants to lose.
-	damaged := trained.Network(trained.Weights)
-	tables := damaged.Tables(damaged.Weights)
+	damaged := &nn.Network{Spec: trained.Spec, Weights: slices.Clone(trained.Weights)}
+	tables := damaged.Divide(damaged.Weights)
 	for i := range tables[0].Rows {
 		row := tables[0].Row(i)
 		row[0], row[2] = row[2], row[0]

@@ -3,15 +3,12 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"chuhe/data"
-	"chuhe/game"
 	"chuhe/internal/learn/train"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/internal/store/rundir"
-	"chuhe/nn"
 )
 
 // stepsPerRound is how many steps pass between two feedings of the window.
@@ -113,7 +110,7 @@ func newTraining(owner *rundir.Owner, source *rundir.Dir, archive *rundir.Archiv
 	if source == owner.Dir || owner.HasLearned() {
 		_, from, err = loadTraining(owner.Dir)
 	} else {
-		from, err = startAfresh(owner, g)
+		from, err = startAfresh(owner)
 	}
 	if err != nil {
 		return nil, err
@@ -124,9 +121,8 @@ func newTraining(owner *rundir.Owner, source *rundir.Dir, archive *rundir.Archiv
 }
 
 // startAfresh returns random weights of the folder's own shape. Its champion, which is the other run's, is only there to be beaten.
-func startAfresh(owner *rundir.Owner, g game.Game) (*checkpoint.Checkpoint, error) {
-	c := owner.Config
-	n, err := nn.NewWithEncoding(g, c.Encoding, c.Network, rand.New(rand.NewPCG(uint64(c.Seed), 0)))
+func startAfresh(owner *rundir.Owner) (*checkpoint.Checkpoint, error) {
+	n, err := owner.Config.RandomNetwork()
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ type Table struct {
 	champion, challenger cachedEvaluator
 
 	setup      Setup
-	evaluators [2]*nn.FastEvaluator
+	evaluators [2]*nn.Evaluator
 	// treeCount is 1 when one network with one view plays both seats.
 	treeCount int
 	random    *rand.Rand
@@ -58,12 +58,12 @@ type Table struct {
 // A cachedEvaluator keeps an evaluator, and so its cache, until the network changes.
 type cachedEvaluator struct {
 	network   *nn.Network
-	evaluator *nn.FastEvaluator
+	evaluator *nn.Evaluator
 }
 
-func (k *cachedEvaluator) of(network *nn.Network, g game.Game) (*nn.FastEvaluator, error) {
+func (k *cachedEvaluator) of(network *nn.Network, g game.Game) (*nn.Evaluator, error) {
 	if k.network != network {
-		evaluator, err := nn.NewFastEvaluator(network, g)
+		evaluator, err := nn.NewEvaluator(network, g)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +111,7 @@ func (t *Table) start(setup Setup) error {
 	if t.state, err = t.record.Replay(t.gameType, nil); err != nil {
 		return err
 	}
-	t.evaluators, t.treeCount = [2]*nn.FastEvaluator{champion, champion}, 1
+	t.evaluators, t.treeCount = [2]*nn.Evaluator{champion, champion}, 1
 	if _, private := t.state.(game.PrivateState); private || setup.Challenger != nil {
 		t.treeCount = 2
 	}
@@ -154,7 +154,7 @@ func (t *Table) setSearch(search mcts.Gumbel) {
 }
 
 // playOpening draws the first plies from the policy alone.
-func (t *Table) playOpening(champion *nn.FastEvaluator) {
+func (t *Table) playOpening(champion *nn.Evaluator) {
 	random := rand.New(rand.NewPCG(t.setup.Seed, t.setup.Deal))
 	for range t.setup.OpeningPlies {
 		if game.Judge(t.state).Over() {

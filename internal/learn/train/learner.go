@@ -11,9 +11,10 @@ import (
 	"chuhe/data"
 	"chuhe/game"
 	"chuhe/internal/architecture"
+	"chuhe/internal/architecture/graph"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/nn"
-	"chuhe/nn/graph"
 )
 
 // A Learner trains a network on the games that it is given. It has no threads
@@ -23,14 +24,14 @@ type Learner struct {
 	config    configs.Config
 	gameType  game.Game
 	inherited int64
-	window    *data.Window
+	window    *replay.Window
 	// windowLimit is how many positions the window's memory allows.
 	windowLimit int
 	shards      []*shard
 	// These three change only between steps, when the network grows.
-	architecture nn.Architecture
-	solver       *graph.Solver
-	graphs       []*graph.Graph
+	spec   architecture.Spec
+	solver *graph.Solver
+	graphs []*graph.Graph
 	// backlog is how many samples may be owed before players must wait.
 	backlog float64
 	// wanted is false when Work would find nothing to do, and is read without the lock.
@@ -46,7 +47,7 @@ type Learner struct {
 
 // A shard is one thread's part of a step's batch.
 type shard struct {
-	sampler *data.Sampler
+	sampler *replay.Sampler
 	encoder game.Encoder
 	source  rand.PCG
 	losses  graph.Losses
@@ -58,13 +59,13 @@ func NewLearner(config configs.Config, gameType game.Game, from *checkpoint.Chec
 	c := config.Train
 	l := &Learner{
 		config: config, gameType: gameType, inherited: inherited, progress: from.Progress,
-		window: data.NewWindow(gameType, 0, c.SearchWeight), windowLimit: windowLimit(c, gameType),
+		window: replay.NewWindow(gameType, 0, c.SearchWeight), windowLimit: windowLimit(c, gameType),
 		backlog: float64(shards) * (4*float64(c.Batch) + 1000*c.Reuse),
 	}
 	l.changed.L = &l.mu
 	l.window.Resize(l.windowSize(from.Positions))
 	for range shards {
-		encoder, err := from.Architecture.NewEncoder(gameType)
+		encoder, err := from.Spec.NewEncoder(gameType)
 		if err != nil {
 			return nil, err
 		}
@@ -76,9 +77,9 @@ func NewLearner(config configs.Config, gameType game.Game, from *checkpoint.Chec
 // adopt makes the graphs for a checkpoint's network, widened as far as is due.
 func (l *Learner) adopt(c *checkpoint.Checkpoint) error {
 	c = c.Widened(ShapeAt(l.config, c.Positions), uint64(l.config.Seed))
-	l.architecture, l.solver, l.graphs = c.Architecture, (*graph.Solver)(&c.Solver), nil
+	l.spec, l.solver, l.graphs = c.Spec, (*graph.Solver)(&c.Solver), nil
 	for range l.shards {
-		g, err := graph.New(l.architecture, l.solver.Weights, l.config.Train.Batch, l.config.Train.ValueWeight)
+		g, err := graph.New(l.spec, l.solver.Weights, l.config.Train.Batch, l.config.Train.ValueWeight)
 		if err != nil {
 			return err
 		}
@@ -161,7 +162,7 @@ func (l *Learner) Candidate(generation int) (*nn.Network, error) {
 	if !architecture.InRange(l.solver.Average) {
 		return nil, checkpoint.ErrDiverged
 	}
-	n := l.architecture.Network(l.solver.Average)
+	n := l.state().Averaged()
 	n.Generation, n.Positions = generation, l.inherited+l.progress.Positions
 	return n, nil
 }
@@ -175,7 +176,7 @@ func (l *Learner) Checkpoint() (*checkpoint.Checkpoint, error) {
 
 // state shares the learner's memory.
 func (l *Learner) state() *checkpoint.Checkpoint {
-	return &checkpoint.Checkpoint{Progress: l.progress, Architecture: l.architecture, Solver: checkpoint.Solver(*l.solver), Config: string(l.config.Encode())}
+	return &checkpoint.Checkpoint{Progress: l.progress, Spec: l.spec, Solver: checkpoint.Solver(*l.solver), Config: string(l.config.Encode())}
 }
 
 // lockBetweenUpdates takes the lock at a moment when no update is half applied.

@@ -4,15 +4,15 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/architecture/graph"
+	"chuhe/internal/learn/replay"
 	"chuhe/nn"
-	"chuhe/nn/graph"
 )
 
 // Measure returns a network's losses on a sample of a window's newest positions, which is the same each time for the same window.
-func Measure(n *nn.Network, g game.Game, window *data.Window, samples, newest int) (graph.Losses, error) {
-	evaluator, err := nn.NewFastEvaluator(n, g)
+func Measure(n *nn.Network, g game.Game, window *replay.Window, samples, newest int) (graph.Losses, error) {
+	evaluator, err := nn.NewEvaluator(n, g)
 	if err != nil || min(samples, newest, window.Len()) == 0 {
 		return graph.Losses{}, err
 	}

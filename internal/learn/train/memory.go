@@ -5,15 +5,15 @@ import (
 	"math"
 
 	"chuhe/configs"
-	"chuhe/data"
 	"chuhe/game"
+	"chuhe/internal/architecture"
+	"chuhe/internal/learn/replay"
 	"chuhe/internal/machine"
-	"chuhe/nn"
 )
 
 func windowLimit(c configs.Train, g game.Game) int {
 	bytes := min(c.WindowMB<<20, machine.Memory()/2)
-	return int(min(bytes/int64(data.PositionBytes(g)), int64(c.WindowMax)))
+	return int(min(bytes/int64(replay.PositionBytes(g)), int64(c.WindowMax)))
 }
 
 // CheckMemory refuses settings whose training, in so many shards, would not fit the machine once the network has grown.
@@ -26,7 +26,7 @@ func CheckMemory(c configs.Config, shards int) error {
 	if err != nil {
 		return err
 	}
-	a := nn.Architecture{Encoding: encoder.Encoding(), Shape: ShapeAt(c, math.MaxInt64)}
+	a := architecture.Spec{Encoding: encoder.Encoding(), Shape: ShapeAt(c, math.MaxInt64)}
 	if need, have := memoryNeeded(a, c.Train.Batch, shards), machine.Memory(); need > have {
 		return fmt.Errorf("training a network %d wide on %d × %d positions at a time needs about %.1f GB of memory, and there is %.1f GB: lower network.hidden, growth.max_hidden, train.batch or --threads",
 			a.Hidden, shards, c.Train.Batch, float64(need)/1e9, float64(have)/1e9)
@@ -35,7 +35,7 @@ func CheckMemory(c configs.Config, shards int) error {
 }
 
 // memoryNeeded leaves out the window, which takes at most half of the machine's memory.
-func memoryNeeded(a nn.Architecture, batch, shards int) int64 {
+func memoryNeeded(a architecture.Spec, batch, shards int) int64 {
 	// The solver has four copies of the weights, and a checkpoint four more, twice over as it is written.
 	// The champion and the candidate make up the rest. Each shard has a gradient.
 	const copies, floatBytes, featureBytes = 16, 4, 1 << 10

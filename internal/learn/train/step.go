@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"chuhe/internal/architecture/graph"
 	"chuhe/internal/store/checkpoint"
-	"chuhe/nn/graph"
 )
 
 // A step has two phases of one task for each shard: its gradient, and then its
@@ -74,7 +74,7 @@ func (l *Learner) workUntil(ctx context.Context, mayLeave func() bool) error {
 
 func (l *Learner) beginStep() {
 	p, c := l.progress, l.config.Train
-	if ShapeAt(l.config, p.Positions).Hidden > l.architecture.Hidden {
+	if ShapeAt(l.config, p.Positions).Hidden > l.spec.Hidden {
 		if l.err = l.adopt(l.state()); l.err != nil {
 			return
 		}
@@ -134,7 +134,7 @@ func (l *Learner) differentiate(i int, st step) (err error) {
 	random := rand.New(&s.source)
 	g.Batch.Reset()
 	for e := range s.sampler.Draw(l.config.Train.Batch, st.newest, random) {
-		symmetry := random.IntN(l.architecture.Encoding.Symmetries)
+		symmetry := random.IntN(l.spec.Encoding.Symmetries)
 		g.Batch.Add(s.encoder.Position(e.State, symmetry), s.encoder.Moves(e.State, e.Moves, symmetry), e.Policy, e.Outcome)
 	}
 	if s.losses, err = g.Backward(); err != nil {

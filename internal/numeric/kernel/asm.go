@@ -5,9 +5,6 @@ package kernel
 import "unsafe"
 
 //go:noescape
-func sumFixedAsm(dst []float32, table, bias []int16, rows []uint16, unit float32)
-
-//go:noescape
 func gatherAsm(dst, table []float32, rows []uint16, scales []float32)
 
 //go:noescape

@@ -26,15 +26,6 @@ var (
 // Add adds src to dst.
 func Add(dst, src []float32) { Gather(dst, src, FirstRow, Ones) }
 
-// SumFixed sets dst to unit × (bias + the given rows), adding with saturation.
-func SumFixed(dst []float32, table, bias []int16, rows []uint16, unit float32) {
-	if accelerated {
-		sumFixedAsm(dst, table, bias[:len(dst)], rows, unit)
-		return
-	}
-	sumFixedGo(dst, table, bias, rows, unit)
-}
-
 // Gather adds scales[i] × row rows[i] to dst, for every i.
 func Gather(dst, table []float32, rows []uint16, scales []float32) {
 	if accelerated {

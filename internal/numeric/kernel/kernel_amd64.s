@@ -4,246 +4,6 @@
 
 #include "textflag.h"
 
-// func sumFixedAsm(dst []float32, table []int16, bias []int16, rows []uint16, unit float32)
-// Requires: AVX, AVX2, SSE
-TEXT ·sumFixedAsm(SB), NOSPLIT, $0-100
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         table_base+24(FP), CX
-	MOVQ         bias_base+48(FP), DX
-	MOVQ         rows_base+72(FP), BX
-	MOVQ         dst_len+8(FP), SI
-	SHLQ         $0x01, SI
-	MOVQ         rows_len+80(FP), DI
-	MOVSS        unit+96(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVQ         SI, R8
-
-strip1:
-	CMPQ    R8, $0x00000100
-	JL      narrower2
-	VMOVDQU (DX), Y1
-	VMOVDQU 32(DX), Y2
-	VMOVDQU 64(DX), Y3
-	VMOVDQU 96(DX), Y4
-	VMOVDQU 128(DX), Y5
-	VMOVDQU 160(DX), Y6
-	VMOVDQU 192(DX), Y7
-	VMOVDQU 224(DX), Y8
-	XORQ    R9, R9
-	CMPQ    R9, DI
-	JGE     done4
-
-loop3:
-	MOVWQZX (BX)(R9*2), R10
-	IMULQ   SI, R10
-	ADDQ    CX, R10
-	VPADDSW (R10), Y1, Y1
-	VPADDSW 32(R10), Y2, Y2
-	VPADDSW 64(R10), Y3, Y3
-	VPADDSW 96(R10), Y4, Y4
-	VPADDSW 128(R10), Y5, Y5
-	VPADDSW 160(R10), Y6, Y6
-	VPADDSW 192(R10), Y7, Y7
-	VPADDSW 224(R10), Y8, Y8
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, DI
-	JL      loop3
-
-done4:
-	VEXTRACTI128 $0x01, Y1, X9
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, (AX)
-	VPMOVSXWD    X9, Y9
-	VCVTDQ2PS    Y9, Y9
-	VMULPS       Y0, Y9, Y9
-	VMOVUPS      Y9, 32(AX)
-	VEXTRACTI128 $0x01, Y2, X1
-	VPMOVSXWD    X2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMOVUPS      Y2, 64(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 96(AX)
-	VEXTRACTI128 $0x01, Y3, X1
-	VPMOVSXWD    X3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       Y0, Y3, Y3
-	VMOVUPS      Y3, 128(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 160(AX)
-	VEXTRACTI128 $0x01, Y4, X1
-	VPMOVSXWD    X4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMOVUPS      Y4, 192(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 224(AX)
-	VEXTRACTI128 $0x01, Y5, X1
-	VPMOVSXWD    X5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       Y0, Y5, Y5
-	VMOVUPS      Y5, 256(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 288(AX)
-	VEXTRACTI128 $0x01, Y6, X1
-	VPMOVSXWD    X6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       Y0, Y6, Y6
-	VMOVUPS      Y6, 320(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 352(AX)
-	VEXTRACTI128 $0x01, Y7, X1
-	VPMOVSXWD    X7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       Y0, Y7, Y7
-	VMOVUPS      Y7, 384(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 416(AX)
-	VEXTRACTI128 $0x01, Y8, X1
-	VPMOVSXWD    X8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VMOVUPS      Y8, 448(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 480(AX)
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	ADDQ         $0x00000200, AX
-	SUBQ         $0x00000100, R8
-	JMP          strip1
-
-narrower2:
-strip5:
-	CMPQ    R8, $0x00000080
-	JL      narrower6
-	VMOVDQU (DX), Y1
-	VMOVDQU 32(DX), Y2
-	VMOVDQU 64(DX), Y3
-	VMOVDQU 96(DX), Y4
-	XORQ    R9, R9
-	CMPQ    R9, DI
-	JGE     done8
-
-loop7:
-	MOVWQZX (BX)(R9*2), R10
-	IMULQ   SI, R10
-	ADDQ    CX, R10
-	VPADDSW (R10), Y1, Y1
-	VPADDSW 32(R10), Y2, Y2
-	VPADDSW 64(R10), Y3, Y3
-	VPADDSW 96(R10), Y4, Y4
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, DI
-	JL      loop7
-
-done8:
-	VEXTRACTI128 $0x01, Y1, X5
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, (AX)
-	VPMOVSXWD    X5, Y5
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       Y0, Y5, Y5
-	VMOVUPS      Y5, 32(AX)
-	VEXTRACTI128 $0x01, Y2, X1
-	VPMOVSXWD    X2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMOVUPS      Y2, 64(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 96(AX)
-	VEXTRACTI128 $0x01, Y3, X1
-	VPMOVSXWD    X3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       Y0, Y3, Y3
-	VMOVUPS      Y3, 128(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 160(AX)
-	VEXTRACTI128 $0x01, Y4, X1
-	VPMOVSXWD    X4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VMOVUPS      Y4, 192(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 224(AX)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	ADDQ         $0x00000100, AX
-	SUBQ         $0x00000080, R8
-	JMP          strip5
-
-narrower6:
-strip9:
-	CMPQ    R8, $0x00000040
-	JL      narrower10
-	VMOVDQU (DX), Y1
-	VMOVDQU 32(DX), Y2
-	XORQ    R9, R9
-	CMPQ    R9, DI
-	JGE     done12
-
-loop11:
-	MOVWQZX (BX)(R9*2), R10
-	IMULQ   SI, R10
-	ADDQ    CX, R10
-	VPADDSW (R10), Y1, Y1
-	VPADDSW 32(R10), Y2, Y2
-	ADDQ    $0x00000001, R9
-	CMPQ    R9, DI
-	JL      loop11
-
-done12:
-	VEXTRACTI128 $0x01, Y1, X3
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, (AX)
-	VPMOVSXWD    X3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       Y0, Y3, Y3
-	VMOVUPS      Y3, 32(AX)
-	VEXTRACTI128 $0x01, Y2, X1
-	VPMOVSXWD    X2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y0, Y2, Y2
-	VMOVUPS      Y2, 64(AX)
-	VPMOVSXWD    X1, Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 96(AX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000040, R8
-	JMP          strip9
-
-narrower10:
-	VZEROUPPER
-	RET
-
 // func gatherAsm(dst []float32, table []float32, rows []uint16, scales []float32)
 // Requires: AVX, FMA3
 TEXT ·gatherAsm(SB), NOSPLIT, $0-96
@@ -256,9 +16,9 @@ TEXT ·gatherAsm(SB), NOSPLIT, $0-96
 	MOVQ rows_len+56(FP), DI
 	MOVQ SI, R8
 
-strip13:
+strip1:
 	CMPQ    R8, $0x00000100
-	JL      narrower14
+	JL      narrower2
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
@@ -269,9 +29,9 @@ strip13:
 	VMOVUPS 224(AX), Y7
 	XORQ    R9, R9
 	CMPQ    R9, DI
-	JGE     done16
+	JGE     done4
 
-loop15:
+loop3:
 	MOVWQZX      (DX)(R9*2), R10
 	IMULQ        SI, R10
 	ADDQ         CX, R10
@@ -286,9 +46,9 @@ loop15:
 	VFMADD231PS  224(R10), Y8, Y7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop15
+	JL           loop3
 
-done16:
+done4:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -300,21 +60,21 @@ done16:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x00000100, R8
-	JMP     strip13
+	JMP     strip1
 
-narrower14:
-strip17:
+narrower2:
+strip5:
 	CMPQ    R8, $0x00000080
-	JL      narrower18
+	JL      narrower6
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
 	VMOVUPS 96(AX), Y3
 	XORQ    R9, R9
 	CMPQ    R9, DI
-	JGE     done20
+	JGE     done8
 
-loop19:
+loop7:
 	MOVWQZX      (DX)(R9*2), R10
 	IMULQ        SI, R10
 	ADDQ         CX, R10
@@ -325,9 +85,9 @@ loop19:
 	VFMADD231PS  96(R10), Y4, Y3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop19
+	JL           loop7
 
-done20:
+done8:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	VMOVUPS Y2, 64(AX)
@@ -335,9 +95,9 @@ done20:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x00000080, R8
-	JMP     strip17
+	JMP     strip5
 
-narrower18:
+narrower6:
 	VZEROUPPER
 	RET
 
@@ -353,9 +113,9 @@ TEXT ·scatterAsm(SB), NOSPLIT, $0-96
 	MOVQ rows_len+56(FP), DI
 	MOVQ SI, R8
 
-strip21:
+strip9:
 	CMPQ    R8, $0x00000100
-	JL      narrower22
+	JL      narrower10
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
@@ -366,9 +126,9 @@ strip21:
 	VMOVUPS 224(AX), Y7
 	XORQ    R9, R9
 	CMPQ    R9, DI
-	JGE     done24
+	JGE     done12
 
-loop23:
+loop11:
 	MOVWQZX      (DX)(R9*2), R10
 	IMULQ        SI, R10
 	ADDQ         CX, R10
@@ -399,27 +159,27 @@ loop23:
 	VMOVUPS      Y9, 224(R10)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop23
+	JL           loop11
 
-done24:
+done12:
 	ADDQ $0x00000100, AX
 	ADDQ $0x00000100, CX
 	SUBQ $0x00000100, R8
-	JMP  strip21
+	JMP  strip9
 
-narrower22:
-strip25:
+narrower10:
+strip13:
 	CMPQ    R8, $0x00000080
-	JL      narrower26
+	JL      narrower14
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
 	VMOVUPS 64(AX), Y2
 	VMOVUPS 96(AX), Y3
 	XORQ    R9, R9
 	CMPQ    R9, DI
-	JGE     done28
+	JGE     done16
 
-loop27:
+loop15:
 	MOVWQZX      (DX)(R9*2), R10
 	IMULQ        SI, R10
 	ADDQ         CX, R10
@@ -438,15 +198,15 @@ loop27:
 	VMOVUPS      Y5, 96(R10)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop27
+	JL           loop15
 
-done28:
+done16:
 	ADDQ $0x00000080, AX
 	ADDQ $0x00000080, CX
 	SUBQ $0x00000080, R8
-	JMP  strip25
+	JMP  strip13
 
-narrower26:
+narrower14:
 	VZEROUPPER
 	RET
 
@@ -463,18 +223,18 @@ TEXT ·dotsAsm(SB), NOSPLIT, $0-104
 	MOVQ group+96(FP), R8
 	XORQ R9, R9
 	CMPQ R9, DI
-	JGE  done30
+	JGE  done18
 
-loop29:
+loop17:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	XORQ   R10, R10
 	CMPQ   R10, SI
-	JGE    done32
+	JGE    done20
 
-loop31:
+loop19:
 	VMOVUPS (CX)(R10*1), Y4
 	VMOVUPS 32(CX)(R10*1), Y5
 	VMOVUPS 64(CX)(R10*1), Y6
@@ -482,9 +242,9 @@ loop31:
 	LEAQ    (DX)(R10*1), R11
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done34
+	JGE     done22
 
-loop33:
+loop21:
 	MOVWQZX     (BX)(R12*2), R13
 	IMULQ       SI, R13
 	ADDQ        R11, R13
@@ -494,14 +254,14 @@ loop33:
 	VFMADD231PS 96(R13), Y7, Y3
 	ADDQ        $0x00000001, R12
 	CMPQ        R12, R8
-	JL          loop33
+	JL          loop21
 
-done34:
+done22:
 	ADDQ $0x00000080, R10
 	CMPQ R10, SI
-	JL   loop31
+	JL   loop19
 
-done32:
+done20:
 	LEAQ         (BX)(R8*2), BX
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
@@ -515,9 +275,9 @@ done32:
 	VMOVSS       X0, (AX)(R9*4)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop29
+	JL           loop17
 
-done30:
+done18:
 	VZEROUPPER
 	RET
 
@@ -798,9 +558,9 @@ TEXT ·activateAsm(SB), NOSPLIT, $0-80
 	XORQ         DI, DI
 	XORQ         R8, R8
 	CMPQ         R8, BX
-	JGE          done36
+	JGE          done24
 
-loop35:
+loop23:
 	VMOVUPS   (DX)(R8*4), Y4
 	VPCMPGTD  Y0, Y4, Y5
 	VMOVMSKPS Y5, R9
@@ -817,9 +577,9 @@ loop35:
 	ADDQ      R9, DI
 	ADDQ      $0x00000008, R8
 	CMPQ      R8, BX
-	JL        loop35
+	JL        loop23
 
-done36:
+done24:
 	MOVQ DI, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -844,9 +604,9 @@ TEXT ·adamAsm(SB), NOSPLIT, $0-128
 	VXORPS       Y7, Y7, Y7
 	XORQ         R8, R8
 	CMPQ         R8, DI
-	JGE          done38
+	JGE          done26
 
-loop37:
+loop25:
 	VADDPS       (CX)(R8*4), Y0, Y8
 	VMOVUPS      Y7, (CX)(R8*4)
 	VMOVUPS      (DX)(R8*4), Y9
@@ -870,9 +630,9 @@ loop37:
 	VMOVUPS      Y9, (SI)(R8*4)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, DI
-	JL           loop37
+	JL           loop25
 
-done38:
+done26:
 	VZEROUPPER
 	RET
 
@@ -1402,9 +1162,9 @@ TEXT ·changesAsm(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	XORQ R9, R9
 	CMPQ R9, SI
-	JGE  done40
+	JGE  done28
 
-loop39:
+loop27:
 	VMOVDQU   (DX)(R9*2), X0
 	VMOVDQU   (BX)(R9*2), X1
 	VPCMPEQW  X0, X1, X2
@@ -1437,9 +1197,9 @@ loop39:
 	ADDQ      R10, R8
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, SI
-	JL        loop39
+	JL        loop27
 
-done40:
+done28:
 	MOVQ R8, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -1468,9 +1228,9 @@ TEXT ·updateAsm(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Y2
 	MOVQ         R10, R11
 
-strip41:
+strip29:
 	CMPQ    R11, $0x00000180
-	JL      narrower42
+	JL      narrower30
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1485,9 +1245,9 @@ strip41:
 	VMOVUPS 352(DX), Y14
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done44
+	JGE     done32
 
-loop43:
+loop31:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1520,13 +1280,13 @@ loop43:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop43
+	JL      loop31
 
-done44:
+done32:
 	CMPQ R12, R9
-	JGE  done46
+	JGE  done34
 
-loop45:
+loop33:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1544,9 +1304,9 @@ loop45:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop45
+	JL      loop33
 
-done46:
+done34:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1636,12 +1396,12 @@ done46:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip41
+	JMP       strip29
 
-narrower42:
-strip47:
+narrower30:
+strip35:
 	CMPQ    R11, $0x00000100
-	JL      narrower48
+	JL      narrower36
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1652,9 +1412,9 @@ strip47:
 	VMOVUPS 224(DX), Y10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done50
+	JGE     done38
 
-loop49:
+loop37:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1679,13 +1439,13 @@ loop49:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop49
+	JL      loop37
 
-done50:
+done38:
 	CMPQ R12, R9
-	JGE  done52
+	JGE  done40
 
-loop51:
+loop39:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1699,9 +1459,9 @@ loop51:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop51
+	JL      loop39
 
-done52:
+done40:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1763,21 +1523,21 @@ done52:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip47
+	JMP       strip35
 
-narrower48:
-strip53:
+narrower36:
+strip41:
 	CMPQ    R11, $0x00000080
-	JL      narrower54
+	JL      narrower42
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
 	VMOVUPS 96(DX), Y6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done56
+	JGE     done44
 
-loop55:
+loop43:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1794,13 +1554,13 @@ loop55:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop55
+	JL      loop43
 
-done56:
+done44:
 	CMPQ R12, R9
-	JGE  done58
+	JGE  done46
 
-loop57:
+loop45:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1810,9 +1570,9 @@ loop57:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop57
+	JL      loop45
 
-done58:
+done46:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1846,19 +1606,19 @@ done58:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip53
+	JMP       strip41
 
-narrower54:
-strip59:
+narrower42:
+strip47:
 	CMPQ    R11, $0x00000040
-	JL      narrower60
+	JL      narrower48
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done62
+	JGE     done50
 
-loop61:
+loop49:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1871,13 +1631,13 @@ loop61:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop61
+	JL      loop49
 
-done62:
+done50:
 	CMPQ R12, R9
-	JGE  done64
+	JGE  done52
 
-loop63:
+loop51:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1885,9 +1645,9 @@ loop63:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop63
+	JL      loop51
 
-done64:
+done52:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1907,9 +1667,9 @@ done64:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip59
+	JMP       strip47
 
-narrower60:
+narrower48:
 	VZEROUPPER
 	RET
 
@@ -1930,18 +1690,18 @@ TEXT ·denseAsm(SB), NOSPLIT, $0-56
 	VPBROADCASTW X1, Y1
 	XORQ         SI, SI
 	CMPQ         SI, CX
-	JGE          done66
+	JGE          done54
 
-loop65:
+loop53:
 	VMOVUPS (R8), Y2
 	VMOVUPS 32(R8), Y3
 	VMOVUPS 64(R8), Y4
 	VMOVUPS 96(R8), Y5
 	XORQ    R9, R9
 	CMPQ    R9, BX
-	JGE     done68
+	JGE     done56
 
-loop67:
+loop55:
 	VPBROADCASTD (DX)(R9*2), Y6
 	VPMADDWD     (DI), Y6, Y7
 	VPADDD       Y7, Y2, Y2
@@ -1981,9 +1741,9 @@ loop67:
 	ADDQ         $0x00000200, DI
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop67
+	JL           loop55
 
-done68:
+done56:
 	VPSRAD    X0, Y2, Y2
 	VPSRAD    X0, Y3, Y3
 	VPSRAD    X0, Y4, Y4
@@ -2000,9 +1760,9 @@ done68:
 	ADDQ      $0x00000080, R8
 	ADDQ      $0x00000020, SI
 	CMPQ      SI, CX
-	JL        loop65
+	JL        loop53
 
-done66:
+done54:
 	VZEROUPPER
 	RET
 
@@ -2021,23 +1781,23 @@ TEXT ·dotsFixedAsm(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done70
+	JGE   done58
 
-loop69:
+loop57:
 	VPSUBD Y1, Y1, Y1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done72
+	JGE    done60
 
-loop71:
+loop59:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Y2, Y2, Y2
 	VPSUBD Y3, Y3, Y3
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done74
+	JGE    done62
 
-loop73:
+loop61:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
@@ -2064,31 +1824,31 @@ loop73:
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop73
+	JL      loop61
 
-done74:
+done62:
 	CMPQ R13, R8
-	JGE  done76
+	JGE  done64
 
-loop75:
+loop63:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop75
+	JL      loop63
 
-done76:
+done64:
 	VPMADDWD (CX)(R11*1), Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	VPMADDWD 32(CX)(R11*1), Y3, Y2
 	VPADDD   Y2, Y1, Y1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop71
+	JL       loop59
 
-done72:
+done60:
 	LEAQ         (BX)(R8*2), BX
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDD       X2, X1, X1
@@ -2101,9 +1861,9 @@ done72:
 	VMOVSS       X1, (AX)(R10*4)
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, DI
-	JL           loop69
+	JL           loop57
 
-done70:
+done58:
 	VZEROUPPER
 	RET
 
@@ -2131,9 +1891,9 @@ TEXT ·updateWide(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Z2
 	MOVQ         R10, R11
 
-strip77:
+strip65:
 	CMPQ    R11, $0x00000400
-	JL      narrower78
+	JL      narrower66
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2152,9 +1912,9 @@ strip77:
 	VMOVUPS 960(DX), Z18
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done80
+	JGE     done68
 
-loop79:
+loop67:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2195,13 +1955,13 @@ loop79:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop79
+	JL      loop67
 
-done80:
+done68:
 	CMPQ R12, R9
-	JGE  done82
+	JGE  done70
 
-loop81:
+loop69:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2223,9 +1983,9 @@ loop81:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop81
+	JL      loop69
 
-done82:
+done70:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2343,12 +2103,12 @@ done82:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	SUBQ      $0x00000400, R11
-	JMP       strip77
+	JMP       strip65
 
-narrower78:
-strip83:
+narrower66:
+strip71:
 	CMPQ    R11, $0x00000200
-	JL      narrower84
+	JL      narrower72
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2359,9 +2119,9 @@ strip83:
 	VMOVUPS 448(DX), Z10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done86
+	JGE     done74
 
-loop85:
+loop73:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2386,13 +2146,13 @@ loop85:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop85
+	JL      loop73
 
-done86:
+done74:
 	CMPQ R12, R9
-	JGE  done88
+	JGE  done76
 
-loop87:
+loop75:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2406,9 +2166,9 @@ loop87:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop87
+	JL      loop75
 
-done88:
+done76:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2470,12 +2230,12 @@ done88:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	SUBQ      $0x00000200, R11
-	JMP       strip83
+	JMP       strip71
 
-narrower84:
-strip89:
+narrower72:
+strip77:
 	CMPQ    R11, $0x00000180
-	JL      narrower90
+	JL      narrower78
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2484,9 +2244,9 @@ strip89:
 	VMOVUPS 320(DX), Z8
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done92
+	JGE     done80
 
-loop91:
+loop79:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2507,13 +2267,13 @@ loop91:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop91
+	JL      loop79
 
-done92:
+done80:
 	CMPQ R12, R9
-	JGE  done94
+	JGE  done82
 
-loop93:
+loop81:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2525,9 +2285,9 @@ loop93:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop93
+	JL      loop81
 
-done94:
+done82:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2575,21 +2335,21 @@ done94:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip89
+	JMP       strip77
 
-narrower90:
-strip95:
+narrower78:
+strip83:
 	CMPQ    R11, $0x00000100
-	JL      narrower96
+	JL      narrower84
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
 	VMOVUPS 192(DX), Z6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done98
+	JGE     done86
 
-loop97:
+loop85:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2606,13 +2366,13 @@ loop97:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop97
+	JL      loop85
 
-done98:
+done86:
 	CMPQ R12, R9
-	JGE  done100
+	JGE  done88
 
-loop99:
+loop87:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2622,9 +2382,9 @@ loop99:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop99
+	JL      loop87
 
-done100:
+done88:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2658,19 +2418,19 @@ done100:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip95
+	JMP       strip83
 
-narrower96:
-strip101:
+narrower84:
+strip89:
 	CMPQ    R11, $0x00000080
-	JL      narrower102
+	JL      narrower90
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done104
+	JGE     done92
 
-loop103:
+loop91:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2683,13 +2443,13 @@ loop103:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop103
+	JL      loop91
 
-done104:
+done92:
 	CMPQ R12, R9
-	JGE  done106
+	JGE  done94
 
-loop105:
+loop93:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2697,9 +2457,9 @@ loop105:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop105
+	JL      loop93
 
-done106:
+done94:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2719,18 +2479,18 @@ done106:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip101
+	JMP       strip89
 
-narrower102:
-strip107:
+narrower90:
+strip95:
 	CMPQ    R11, $0x00000040
-	JL      narrower108
+	JL      narrower96
 	VMOVUPS (DX), Z3
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done110
+	JGE     done98
 
-loop109:
+loop97:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2741,22 +2501,22 @@ loop109:
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop109
+	JL      loop97
 
-done110:
+done98:
 	CMPQ R12, R9
-	JGE  done112
+	JGE  done100
 
-loop111:
+loop99:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop111
+	JL      loop99
 
-done112:
+done100:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2769,9 +2529,9 @@ done112:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip107
+	JMP       strip95
 
-narrower108:
+narrower96:
 	VZEROUPPER
 	RET
 
@@ -2792,9 +2552,9 @@ TEXT ·denseWide(SB), NOSPLIT, $0-56
 	VPBROADCASTW X1, Y1
 	XORQ         SI, SI
 	CMPQ         SI, CX
-	JGE          done114
+	JGE          done102
 
-loop113:
+loop101:
 	VMOVUPS (R8), Z2
 	VMOVUPS 64(R8), Z3
 	VPSUBD  Z4, Z4, Z4
@@ -2805,9 +2565,9 @@ loop113:
 	VPSUBD  Z9, Z9, Z9
 	XORQ    R9, R9
 	CMPQ    R9, BX
-	JGE     done116
+	JGE     done104
 
-loop115:
+loop103:
 	VPBROADCASTD (DX)(R9*2), Z10
 	VPDPWSSD     (DI), Z10, Z2
 	VPDPWSSD     64(DI), Z10, Z3
@@ -2823,9 +2583,9 @@ loop115:
 	ADDQ         $0x00000200, DI
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, BX
-	JL           loop115
+	JL           loop103
 
-done116:
+done104:
 	VPADDD   Z4, Z2, Z2
 	VPADDD   Z5, Z3, Z3
 	VPADDD   Z6, Z2, Z2
@@ -2844,9 +2604,9 @@ done116:
 	ADDQ     $0x00000080, R8
 	ADDQ     $0x00000020, SI
 	CMPQ     SI, CX
-	JL       loop113
+	JL       loop101
 
-done114:
+done102:
 	VZEROUPPER
 	RET
 
@@ -2865,22 +2625,22 @@ TEXT ·dotsFixedWide(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done118
+	JGE   done106
 
-loop117:
+loop105:
 	VPSUBD Z1, Z1, Z1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done120
+	JGE    done108
 
-loop119:
+loop107:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Z2, Z2, Z2
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done122
+	JGE    done110
 
-loop121:
+loop109:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
@@ -2901,27 +2661,27 @@ loop121:
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop121
+	JL      loop109
 
-done122:
+done110:
 	CMPQ R13, R8
-	JGE  done124
+	JGE  done112
 
-loop123:
+loop111:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop123
+	JL      loop111
 
-done124:
+done112:
 	VPDPWSSD (CX)(R11*1), Z2, Z1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop119
+	JL       loop107
 
-done120:
+done108:
 	LEAQ          (BX)(R8*2), BX
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDD        Y2, Y1, Y1
@@ -2936,9 +2696,9 @@ done120:
 	VMOVSS        X1, (AX)(R10*4)
 	ADDQ          $0x00000001, R10
 	CMPQ          R10, DI
-	JL            loop117
+	JL            loop105
 
-done118:
+done106:
 	VZEROUPPER
 	RET
 

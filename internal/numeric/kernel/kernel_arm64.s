@@ -13,54 +13,6 @@
 	VLD1.P 64(R8), [V16.S4, V17.S4, V18.S4, V19.S4] \
 	VLD1   (R8), [V20.S4, V21.S4, V22.S4, V23.S4]
 
-// WIDEN stores register n's eight integers at R0 as floats, times V31.
-#define WIDEN(n) \
-	SXTL(16, n)      \
-	SXTL2(17, n)     \
-	SCVTF(16, 16)    \
-	SCVTF(17, 17)    \
-	FMUL(16, 16, 31) \
-	FMUL(17, 17, 31) \
-	VST1.P [V16.S4, V17.S4], 32(R0)
-
-// func sumFixedAsm(dst []float32, table, bias []int16, rows []uint16, unit float32)
-TEXT ·sumFixedAsm(SB), NOSPLIT, $0-100
-	MOVD  dst_base+0(FP), R0
-	MOVD  dst_len+8(FP), R6
-	MOVD  table_base+24(FP), R1
-	MOVD  bias_base+48(FP), R5
-	MOVD  rows_base+72(FP), R2
-	MOVD  rows_len+80(FP), R3
-	FMOVS unit+96(FP), F31
-	VDUP  V31.S[0], V31.S4
-	LSL   $1, R6, R4
-
-strip:
-	VLD1.P 64(R5), [V0.H8, V1.H8, V2.H8, V3.H8]
-	MOVD   ZR, R7
-	CBZ    R3, store
-
-row:
-	ROW
-	VLD1 (R8), [V16.H8, V17.H8, V18.H8, V19.H8]
-	SQADD(0, 0, 16)
-	SQADD(1, 1, 17)
-	SQADD(2, 2, 18)
-	SQADD(3, 3, 19)
-	ADD  $1, R7
-	CMP  R3, R7
-	BLT  row
-
-store:
-	WIDEN(0)
-	WIDEN(1)
-	WIDEN(2)
-	WIDEN(3)
-	ADD  $64, R1
-	SUBS $32, R6
-	BGT  strip
-	RET
-
 // func gatherAsm(dst, table []float32, rows []uint16, scales []float32)
 TEXT ·gatherAsm(SB), NOSPLIT, $0-96
 	MOVD dst_base+0(FP), R0

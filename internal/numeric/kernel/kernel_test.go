@@ -56,20 +56,6 @@ func eachSize(t *testing.T, test func(s sampler, width, n int)) {
 	}
 }
 
-func TestSumFixed(t *testing.T) {
-	eachSize(t, func(s sampler, width, n int) {
-		table := make([]int16, (tableRows+1)*width)
-		for i := range table {
-			table[i] = int16(s.IntN(12001) - 6000) // 81 of these often saturate
-		}
-		rows, bias := s.rows(n), table[tableRows*width:]
-		dst, got, reference, want := s.fenced(width)
-		SumFixed(dst, table, bias, rows, 0.25)
-		sumFixedGo(reference, table, bias, rows, 0.25)
-		agree(t, got, want)
-	})
-}
-
 func TestGather(t *testing.T) {
 	eachSize(t, func(s sampler, width, n int) {
 		table, rows, scales := s.floats(tableRows*width), s.rows(n), s.floats(n)

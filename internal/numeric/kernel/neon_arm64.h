@@ -1,6 +1,5 @@
 // The Go assembler lacks these NEON instructions. Operands are register numbers, destination
 // first. Floats are 4S and integers 8H, and the long or narrow forms go between 4H and 4S.
-#define SQADD(d, n, m)    WORD $(0x4e600c00 | ((m)<<16) | ((n)<<5) | (d))
 #define SMAX(d, n, m)     WORD $(0x4e606400 | ((m)<<16) | ((n)<<5) | (d))
 #define SMIN(d, n, m)     WORD $(0x4e606c00 | ((m)<<16) | ((n)<<5) | (d))
 #define SQRDMULH(d, n, m) WORD $(0x6e60b400 | ((m)<<16) | ((n)<<5) | (d))
@@ -9,8 +8,6 @@
 #define SSHL4S(d, n, m)   WORD $(0x4ea04400 | ((m)<<16) | ((n)<<5) | (d))
 #define SQXTN(d, n)       WORD $(0x0e614800 | ((n)<<5) | (d))
 #define SQXTN2(d, n)      WORD $(0x4e614800 | ((n)<<5) | (d))
-#define SXTL(d, n)        WORD $(0x0f10a400 | ((n)<<5) | (d))
-#define SXTL2(d, n)       WORD $(0x4f10a400 | ((n)<<5) | (d))
 #define SCVTF(d, n)       WORD $(0x4e21d800 | ((n)<<5) | (d))
 #define FCVTZS(d, n)      WORD $(0x4ea1b800 | ((n)<<5) | (d))
 #define FADD(d, n, m)     WORD $(0x4e20d400 | ((m)<<16) | ((n)<<5) | (d))

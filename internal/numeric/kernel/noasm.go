@@ -11,7 +11,6 @@ const accelerated = false
 
 // These are never called; they let the dispatching code compile.
 
-func sumFixedAsm([]float32, []int16, []int16, []uint16, float32)       {}
 func gatherAsm([]float32, []float32, []uint16, []float32)              {}
 func scatterAsm([]float32, []float32, []uint16, []float32)             {}
 func dotsAsm(_, _, _ []float32, _ []uint16, _ int)                     {}

@@ -6,20 +6,6 @@ func row[T any](table []T, index uint16, width int) []T {
 	return table[int(index)*width:][:width]
 }
 
-func sumFixedGo(dst []float32, table, bias []int16, rows []uint16, unit float32) {
-	for start := 0; start < len(dst); start += Lanes {
-		sums := [Lanes]int16(bias[start:])
-		for _, r := range rows {
-			for i, w := range (*[Lanes]int16)(row(table, r, len(dst))[start:]) {
-				sums[i] = int16(min(max(int32(sums[i])+int32(w), math.MinInt16), math.MaxInt16))
-			}
-		}
-		for i, sum := range sums {
-			dst[start+i] = float32(sum) * unit
-		}
-	}
-}
-
 func gatherGo(dst, table []float32, rows []uint16, scales []float32) {
 	for n, r := range rows {
 		addScaled(dst, row(table, r, len(dst)), scales[n])

@@ -2,7 +2,7 @@ package layer
 
 import "math/rand/v2"
 
-// A Matrix is in row-major order. It converts to and from the public nn.Table.
+// A Matrix is in row-major order.
 type Matrix struct {
 	Name          string
 	Rows, Columns int

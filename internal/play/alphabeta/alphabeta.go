@@ -59,7 +59,7 @@ func Plays(g game.Game) bool {
 }
 
 // New returns a searcher with a thread for each evaluator, whose tables take at most the given bytes.
-func New(params Params, evaluators []*nn.FastEvaluator, bytes int) *Searcher {
+func New(params Params, evaluators []*nn.Evaluator, bytes int) *Searcher {
 	s, threads := &Searcher{params: params, scratch: new(xiangqi.Position)}, len(evaluators)
 	for _, evaluator := range evaluators {
 		s.threads = append(s.threads, &thread{Searcher: s, evaluator: evaluator, position: new(xiangqi.Position)})

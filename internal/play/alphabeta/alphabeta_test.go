@@ -30,9 +30,9 @@ var (
 
 func newSearcher(tb testing.TB, threads, bytes int) *Searcher {
 	tb.Helper()
-	var evaluators []*nn.FastEvaluator
+	var evaluators []*nn.Evaluator
 	for range threads {
-		evaluators = append(evaluators, must(nn.NewFastEvaluator(network, xiangqiGame)))
+		evaluators = append(evaluators, must(nn.NewEvaluator(network, xiangqiGame)))
 	}
 	return New(tunable.Defaults[Params](), evaluators, bytes)
 }
@@ -65,7 +65,7 @@ func eachPosition(n int, visit func(*xiangqi.Position)) {
 }
 
 // minimax is the search's plain twin. Like it, it sees no stalemate at a leaf.
-func minimax(e *nn.FastEvaluator, p *xiangqi.Position, depth, ply int) int {
+func minimax(e *nn.Evaluator, p *xiangqi.Position, depth, ply int) int {
 	moves, best := p.AppendMoves(nil), -mate+ply
 	if depth == 0 && (len(moves) > 0 || !p.InCheck()) {
 		return scoreOf(e.Odds(p))
@@ -80,11 +80,11 @@ func minimax(e *nn.FastEvaluator, p *xiangqi.Position, depth, ply int) int {
 
 func TestWithoutPruningEveryLineHasItsMinimaxScore(t *testing.T) {
 	const depth, lines, off = 3, 3, 1 << 20
-	e := must(nn.NewFastEvaluator(network, xiangqiGame))
+	e := must(nn.NewEvaluator(network, xiangqiGame))
 	s := New(Params{
 		Aspiration: 10, PolicyWeight: 256, HistoryWeight: 256, HistoryBonus: 100, SingularDepth: off,
 		ReverseFutility: off, NullMargin: off, SurpriseLimit: off, Futility: off, HarmlessCheck: -off,
-	}, []*nn.FastEvaluator{e}, 1<<20)
+	}, []*nn.Evaluator{e}, 1<<20)
 	eachPosition(12, func(p *xiangqi.Position) {
 		var want, got []int
 		for _, m := range p.AppendMoves(nil) {

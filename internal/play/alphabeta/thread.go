@@ -11,7 +11,7 @@ import (
 // A thread searches the whole tree on its own, and meets the others only in the tables.
 type thread struct {
 	*Searcher
-	evaluator *nn.FastEvaluator
+	evaluator *nn.Evaluator
 	position  *xiangqi.Position
 
 	// nodes counts the moves played. At nextLook the thread publishes it, and sees whether to stop.

@@ -62,14 +62,14 @@ type Searcher struct {
 	// Only one search has its memory at a time, so that the cap holds.
 	alphaBeta  *alphabeta.Searcher
 	tree       *mcts.Tree
-	evaluators []*nn.FastEvaluator
+	evaluators []*nn.Evaluator
 }
 
 // New returns a searcher, which takes its memory when it first needs it. Call Reset before searching.
 func New(c Config) (*Searcher, error) {
 	s := &Searcher{config: c}
 	for range max(c.Threads, 1) {
-		evaluator, err := nn.NewFastEvaluator(c.Network, c.Game)
+		evaluator, err := nn.NewEvaluator(c.Network, c.Game)
 		if err != nil {
 			return nil, err
 		}

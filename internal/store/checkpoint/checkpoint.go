@@ -42,7 +42,7 @@ type Solver struct{ Weights, Mean, Variance, Average []float32 }
 // A Checkpoint is all of a learner but its window, which the stored games refill.
 type Checkpoint struct {
 	Progress
-	Architecture nn.Architecture
+	Spec architecture.Spec
 	Solver
 	// Config is a copy of the run's settings as TOML, from which they can be repaired. It may be "".
 	Config string
@@ -52,8 +52,8 @@ type Checkpoint struct {
 func Start(n *nn.Network) *Checkpoint {
 	size := len(n.Weights)
 	return &Checkpoint{
-		Architecture: n.Architecture,
-		Solver:       Solver{slices.Clone(n.Weights), make([]float32, size), make([]float32, size), slices.Clone(n.Weights)},
+		Spec:   n.Spec,
+		Solver: Solver{slices.Clone(n.Weights), make([]float32, size), make([]float32, size), slices.Clone(n.Weights)},
 	}
 }
 
@@ -64,16 +64,21 @@ func (c *Checkpoint) Clone() *Checkpoint {
 	return &clone
 }
 
+// Averaged returns the running average of the weights as a network.
+func (c *Checkpoint) Averaged() *nn.Network {
+	return &nn.Network{Spec: c.Spec, Weights: c.Spec.Rounded(c.Average)}
+}
+
 // Widened returns the checkpoint of a network that computes the same, and has at least the given widths.
 func (c *Checkpoint) Widened(shape nn.Shape, seed uint64) *Checkpoint {
 	wide := *c
-	wide.Architecture.Shape = nn.Shape(c.spec().Max(architecture.Widths(shape)))
-	if wide.Architecture == c.Architecture {
+	wide.Spec.Shape = c.Spec.Max(shape)
+	if wide.Spec == c.Spec {
 		return c
 	}
 	widen := func(values []float32, random *rand.Rand) []float32 {
-		widened := make([]float32, wide.Architecture.Size())
-		wide.spec().Architecture().Widen(wide.spec().Divide(widened), c.spec().Widths, c.spec().Divide(values), random)
+		widened := make([]float32, wide.Spec.Size())
+		wide.Spec.Architecture().Widen(wide.Spec.Divide(widened), c.Spec.Shape, c.Spec.Divide(values), random)
 		return widened
 	}
 	// The weights and their average must be split alike.
@@ -82,13 +87,8 @@ func (c *Checkpoint) Widened(shape nn.Shape, seed uint64) *Checkpoint {
 	return &wide
 }
 
-func (c *Checkpoint) spec() architecture.Spec {
-	a := c.Architecture
-	return architecture.Spec{Game: a.Game, Encoding: a.Encoding, Widths: architecture.Widths(a.Shape)}
-}
-
 func (c *Checkpoint) tensors() []safetensors.Tensor {
-	tensors := c.spec().Tensors
+	tensors := c.Spec.Tensors
 	return slices.Concat(tensors("weights.", c.Weights), tensors("mean.", c.Mean), tensors("variance.", c.Variance), tensors("average.", c.Average))
 }
 
@@ -102,18 +102,18 @@ func (c *Checkpoint) Save(path string) error {
 	if err != nil || !c.sound() {
 		return ErrDiverged
 	}
-	metadata := c.spec().Metadata()
+	metadata := c.Spec.Metadata()
 	metadata["progress"], metadata["config"] = string(progress), c.Config
 	return atomicfile.Write(path, format.Encode(metadata, c.tensors()))
 }
 
 // Load reads a checkpoint. An early one, which does not state its sizes, has those of the champion's architecture.
-func Load(path string, champion nn.Architecture) (*Checkpoint, error) {
+func Load(path string, champion architecture.Spec) (*Checkpoint, error) {
 	content, err := atomicfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkpoint{Architecture: champion}
+	c := &Checkpoint{Spec: champion}
 	if err := c.decode(content); err != nil {
 		return nil, fmt.Errorf("checkpoint %s is %w", path, err)
 	}
@@ -130,17 +130,17 @@ func (c *Checkpoint) decode(content []byte) error {
 		if err != nil {
 			return err
 		}
-		c.Architecture = nn.Architecture{Game: spec.Game, Encoding: spec.Encoding, Shape: nn.Shape(spec.Widths)}
-	} else if file.Metadata["game"] != c.Architecture.Game || file.Metadata["encoding"] != c.Architecture.Encoding.Name {
+		c.Spec = spec
+	} else if file.Metadata["game"] != c.Spec.Game || file.Metadata["encoding"] != c.Spec.Encoding.Name {
 		return safetensors.Damagedf("its game or encoding is not the champion's")
 	}
-	if err := c.Architecture.Validate(); err != nil {
+	if err := c.Spec.Validate(); err != nil {
 		return safetensors.Damagedf("its %v", err)
 	}
 	if err := json.Unmarshal([]byte(file.Metadata["progress"]), &c.Progress); err != nil {
 		return safetensors.Damagedf("its progress: %v", err)
 	}
-	size := c.Architecture.Size()
+	size := c.Spec.Size()
 	if size > len(content)/16 {
 		return safetensors.Damagedf("it is too short for its shape")
 	}

@@ -12,17 +12,18 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/architecture"
 	"chuhe/internal/store/builtin"
 	"chuhe/nn"
 )
 
 // toyCheckpoint is of a toy game, to keep the golden file small. Every number in it differs.
 func toyCheckpoint() (*nn.Network, *Checkpoint) {
-	a := nn.Architecture{
+	a := architecture.Spec{
 		Game: "toy", Encoding: game.Encoding{Name: "toy-1", Inputs: 2, MoveInputs: 3, PerMove: 1, Symmetries: 1},
 		Shape: nn.Shape{Hidden: 32, Value: 32, Policy: 32},
 	}
-	champion := a.Network(make([]float32, a.Size()))
+	champion := &nn.Network{Spec: a, Weights: make([]float32, a.Size())}
 	c := Start(champion)
 	c.Progress = Progress{Positions: 100, Samples: 256, Steps: 1, Owed: 44, ValueLoss: 0.5, PolicyLoss: 2.25}
 	for i, values := range [][]float32{c.Weights, c.Mean, c.Variance, c.Average} {
@@ -45,7 +46,7 @@ func TestCheckpointOpensWhole(t *testing.T) {
 		t.Errorf("got %v, want %v", err, ErrDiverged)
 	}
 	for _, path := range []string{fresh, "testdata/v1.safetensors"} {
-		if got, err := Load(path, champion.Architecture); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := Load(path, champion.Spec); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s differs: %v, want the checkpoint that was saved", path, err)
 		}
 	}
@@ -57,10 +58,10 @@ func TestCheckpointStatesItsArchitecture(t *testing.T) {
 	if err := c.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(path, nn.Architecture{}); err != nil || got.Architecture != champion.Architecture {
+	if got, err := Load(path, architecture.Spec{}); err != nil || got.Spec != champion.Spec {
 		t.Errorf("with no champion: got %v, want the architecture that was saved", err)
 	}
-	metadata := c.spec().Metadata()
+	metadata := c.Spec.Metadata()
 	metadata["architecture"] = "future-9"
 	if err := c.decode(format.Encode(metadata, c.tensors())); !errors.Is(err, nn.ErrNewer) {
 		t.Errorf("with an unknown architecture: got %v, want %v", err, nn.ErrNewer)
@@ -78,16 +79,16 @@ func TestWideningKeepsWhatTheNetworkComputes(t *testing.T) {
 	}
 	shape := nn.Shape{Hidden: 2*narrow.Hidden + 32, Value: narrow.Value + 32, Policy: narrow.Policy + 32}
 	c := Start(narrow).Widened(shape, 1)
-	if c.Architecture.Shape != shape || !slices.Equal(c.Weights, c.Average) {
-		t.Fatalf("got the shape %+v, want %+v, with the weights and their average split alike", c.Architecture.Shape, shape)
+	if c.Spec.Shape != shape || !slices.Equal(c.Weights, c.Average) {
+		t.Fatalf("got the shape %+v, want %+v, with the weights and their average split alike", c.Spec.Shape, shape)
 	}
-	before, _ := nn.NewEvaluator(narrow, g)
-	after, _ := nn.NewEvaluator(c.Architecture.Network(c.Average), g)
+	before, _ := narrow.NewFloatEvaluator(narrow.Weights, g)
+	after, _ := c.Spec.NewFloatEvaluator(c.Averaged().Weights, g)
 	random := rand.New(rand.NewPCG(1, 2))
 	for s := g.Start(); !game.Judge(s).Over(); {
 		moves := s.AppendMoves(nil)
 		var answers [2][]float32
-		for i, e := range []*nn.Evaluator{before, after} {
+		for i, e := range []*architecture.FloatEvaluator{before, after} {
 			logits := make([]float32, len(moves))
 			value, draw := e.Value(s)
 			e.Policy(s, moves, logits)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"chuhe/configs"
-	"chuhe/internal/architecture"
 	"chuhe/internal/store/rundir"
 	"chuhe/nn"
 )
@@ -138,8 +137,8 @@ func (r Request) fit(c *configs.Config, n *nn.Network) error {
 		return fmt.Errorf("the encoding is %s, but the network's is %s", c.Encoding, n.Encoding.Name)
 	}
 	growTo(c, n.Hidden)
-	if asked, given := architecture.Widths(c.Network), architecture.Widths(n.Shape); asked.Max(given) != asked {
-		return fmt.Errorf("they are for a network %v, and it cannot narrow from %v", asked, given)
+	if asked, given := c.Network, n.Shape; asked.Max(given) != asked {
+		return fmt.Errorf("they are for a network %v, and it cannot narrow from %v", asked.Describe(), given.Describe())
 	}
 	return nil
 }
@@ -180,7 +179,7 @@ func (r Request) Ignored(dir *rundir.Dir, next configs.Config) ([]configs.Change
 	asked.Rules.RepetitionLimit = cmp.Or(asked.Rules.RepetitionLimit, next.Rules.RepetitionLimit)
 	if growTo(&asked, next.Network.Hidden); asked.Network != next.Network {
 		return nil, fmt.Errorf("config %s does not fit the stored run: its network is %v, not %v; --set network.hidden widens a run",
-			r.Config, architecture.Widths(asked.Network), architecture.Widths(next.Network))
+			r.Config, asked.Network.Describe(), next.Network.Describe())
 	}
 	if err := dir.CheckChanges(asked); err != nil {
 		return nil, fmt.Errorf("config %s does not fit the stored run: %w", r.Config, err)

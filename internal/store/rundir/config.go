@@ -10,7 +10,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"chuhe/configs"
-	"chuhe/internal/architecture"
 	"chuhe/internal/store/atomicfile"
 )
 
@@ -73,9 +72,8 @@ func (d *Dir) CheckChanges(next configs.Config) error {
 			next.Network.Hidden = from.Network.Hidden
 		}
 	}
-	widths := architecture.Widths(next.Network)
-	if widths.Max(architecture.Widths(from.Network)) != widths {
-		return fmt.Errorf("the network of %s is %v, and cannot narrow to %v: use a new folder, with train --games-from", d.Path, architecture.Widths(from.Network), widths)
+	if next.Network.Max(from.Network) != next.Network {
+		return fmt.Errorf("the network of %s is %v, and cannot narrow to %v: use a new folder, with train --games-from", d.Path, from.Network.Describe(), next.Network.Describe())
 	}
 	for _, c := range from.Changes(next) {
 		if c.Key == "game" || c.Key == "seed" || c.Key == "encoding" {

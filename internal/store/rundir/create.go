@@ -94,10 +94,9 @@ func (d *Dir) create(s Initial) error {
 	s.Config.Rules = g.Rules()
 	var first *nn.Network
 	if s.Network != nil {
-		first, err = s.Network.Network(s.Network.Weights), d.NoteTeacher(s.Origin)
-		first.Positions = s.Inherited
+		first, err = &nn.Network{Spec: s.Network.Spec, Positions: s.Inherited, Weights: s.Network.Rounded(s.Network.Weights)}, d.NoteTeacher(s.Origin)
 	} else {
-		first, err = nn.NewWithEncoding(g, s.Config.Encoding, s.Config.Network, rand.New(rand.NewPCG(uint64(s.Config.Seed), 0)))
+		first, err = s.Config.RandomNetwork()
 	}
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ func (d *Dir) Network(generation int) (*nn.Network, error) {
 // Checkpoint loads the trainer's state. Where there is none, training goes on from the champion,
 // as if that had just been taken as a candidate.
 func (d *Dir) Checkpoint(champion *nn.Network) (*checkpoint.Checkpoint, error) {
-	c, err := checkpoint.Load(d.CheckpointPath(), champion.Architecture)
+	c, err := checkpoint.Load(d.CheckpointPath(), champion.Spec)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return c, d.damage(err)
 	}

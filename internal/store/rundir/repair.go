@@ -79,7 +79,7 @@ func (r *repair) plan(ctx context.Context) error {
 		return err
 	}
 	if r.checkpoint != nil {
-		r.checkpointErr = r.checkGame(r.CheckpointPath(), r.checkpoint.Architecture.Game)
+		r.checkpointErr = r.checkGame(r.CheckpointPath(), r.checkpoint.Spec.Game)
 	}
 	if r.checkpointErr != nil {
 		r.checkpoint = nil

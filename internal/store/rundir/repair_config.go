@@ -23,7 +23,7 @@ func (r *repair) planConfig(why error) error {
 		votes = append(votes, n.Game)
 	}
 	if r.checkpoint != nil {
-		votes = append(votes, r.checkpoint.Architecture.Game)
+		votes = append(votes, r.checkpoint.Spec.Game)
 	}
 	if r.champion != nil {
 		votes = append(votes, r.champion.Game)

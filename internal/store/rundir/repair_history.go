@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -117,14 +116,10 @@ func (r *repair) substitute(newest *nn.Network) (champion *nn.Network, source st
 	}
 	// It takes the number 0, which no metric describes.
 	if c := r.checkpoint; c != nil {
-		return c.Architecture.Network(c.Average), "the checkpoint", nil
-	}
-	g, err := r.Config.NewGame()
-	if err != nil {
-		return nil, "", err
+		return c.Averaged(), "the checkpoint", nil
 	}
 	r.State.Inherited, r.relearn = 0, true
-	champion, err = nn.NewWithEncoding(g, r.Config.Encoding, r.Config.Network, rand.New(rand.NewPCG(uint64(r.Config.Seed), 0)))
+	champion, err = r.Config.RandomNetwork()
 	return champion, "random weights, which will learn from the stored games", err
 }
 

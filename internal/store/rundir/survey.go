@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"chuhe/internal/architecture"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/nn"
 )
@@ -26,11 +27,11 @@ func takeSurvey(path string) (s *survey, err error) {
 	s = &survey{Dir: &Dir{Path: path}}
 	s.champion, s.championErr = s.Champion()
 	s.generations = s.storedGenerations()
-	var sizes nn.Architecture
+	var sizes architecture.Spec
 	if s.champion != nil {
-		sizes = s.champion.Architecture
+		sizes = s.champion.Spec
 	} else if n := s.newestNetwork(); n != nil {
-		sizes = n.Architecture
+		sizes = n.Spec
 	}
 	if s.checkpoint, s.checkpointErr = checkpoint.Load(s.CheckpointPath(), sizes); errors.Is(s.checkpointErr, fs.ErrNotExist) {
 		s.checkpointErr = nil
@@ -105,7 +106,7 @@ func (s *survey) disagreements() (faults []error) {
 	}
 	note(s.championFault(state))
 	if note(s.checkpointErr); s.checkpoint != nil {
-		note(s.checkGame(s.CheckpointPath(), s.checkpoint.Architecture.Game))
+		note(s.checkGame(s.CheckpointPath(), s.checkpoint.Spec.Game))
 	}
 	_, err := s.Starts()
 	note(err)

@@ -17,10 +17,10 @@ import (
 	"testing"
 	"time"
 
+	"chuhe/internal/architecture"
 	"chuhe/internal/cli"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/internal/store/rundir"
-	"chuhe/nn"
 )
 
 const (
@@ -67,7 +67,7 @@ func verify(t *testing.T, dir string) (c counters) {
 	if err != nil || json.Unmarshal(out, &c) != nil {
 		t.Fatalf("status --verify: %v\n%s", err, out)
 	}
-	state, err := checkpoint.Load(filepath.Join(dir, "checkpoint.safetensors"), nn.Architecture{})
+	state, err := checkpoint.Load(filepath.Join(dir, "checkpoint.safetensors"), architecture.Spec{})
 	if err == nil {
 		c.Progress = state.Progress
 	} else if !errors.Is(err, os.ErrNotExist) {

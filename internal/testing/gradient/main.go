@@ -9,14 +9,15 @@ import (
 	"log"
 	"os"
 
+	"chuhe/internal/architecture"
+	"chuhe/internal/architecture/graph"
 	"chuhe/nn"
-	"chuhe/nn/graph"
 )
 
 type position struct {
 	Features, MoveFeatures []uint16
 	Policy                 []float32
-	Value                  [nn.Outcomes]float32
+	Value                  [architecture.Outcomes]float32
 }
 
 func must[T any](value T, err error) T {
@@ -33,7 +34,7 @@ func main() {
 	must(0, json.NewDecoder(os.Stdin).Decode(&batch))
 	network := must(nn.Load(os.Args[1]))
 	solver := graph.NewSolver(network.Weights)
-	g := must(graph.New(network.Architecture, solver.Weights, len(batch), valueWeight))
+	g := must(graph.New(network.Spec, solver.Weights, len(batch), valueWeight))
 	for _, p := range batch {
 		g.Batch.Add(p.Features, p.MoveFeatures, p.Policy, p.Value)
 	}
@@ -41,7 +42,7 @@ func main() {
 	// After its first step, Adam's mean is a tenth of the gradient.
 	solver.Apply(graph.Step{Number: 1}, []*graph.Graph{g}, 0, 1)
 	tenths := map[string][]float32{}
-	for _, table := range network.Tables(solver.Mean) {
+	for _, table := range network.Divide(solver.Mean) {
 		tenths[table.Name] = table.Data
 	}
 	must(0, json.NewEncoder(os.Stdout).Encode(tenths))

@@ -16,7 +16,6 @@ const registerBytes = 32
 
 func main() {
 	ConstraintExpr("!noasm")
-	sumFixed()
 	gather()
 	scatter()
 	dots()
@@ -108,39 +107,6 @@ func rowAddress(table, rows, i, rowBytes reg.Register) reg.Register {
 func finish() {
 	VZEROUPPER()
 	RET()
-}
-
-func sumFixed() {
-	TEXT("sumFixedAsm", NOSPLIT, "func(dst []float32, table, bias []int16, rows []uint16, unit float32)")
-	dst, table, bias, rows := base("dst"), base("table"), base("bias"), base("rows")
-	rowBytes, n := byteLength("dst", 1), length("rows")
-	unit := YMM()
-	VBROADCASTSS(Load(Param("unit"), XMM()), unit)
-	strips(rowBytes, registerBytes, []int{8, 4, 2}, func(registers int) {
-		sums := vectors(registers)
-		for r, sum := range sums {
-			VMOVDQU(at(bias, r), sum)
-		}
-		count(n, 1, func(i reg.Register) {
-			row := rowAddress(table, rows, i, rowBytes)
-			for r, sum := range sums {
-				VPADDSW(at(row, r), sum, sum)
-			}
-		})
-		for r, sum := range sums {
-			high := YMM()
-			VEXTRACTI128(U8(1), sum, high.AsX())
-			for half, wide := range []reg.VecVirtual{sum, high} {
-				VPMOVSXWD(wide.AsX(), wide)
-				VCVTDQ2PS(wide, wide)
-				VMULPS(unit, wide, wide)
-				VMOVUPS(wide, at(dst, 2*r+half))
-			}
-		}
-		advance(registers*registerBytes, table, bias)
-		advance(2*registers*registerBytes, dst)
-	})
-	finish()
 }
 
 // scaledRows emits the frame that gather and scatter share: a strip of the

@@ -1,4 +1,4 @@
-package data
+package replay
 
 import (
 	"encoding/binary"
@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"chuhe/data"
 	"chuhe/game"
 )
 
@@ -53,7 +54,7 @@ func (s *Sampler) Draw(n, newest int, random *rand.Rand) iter.Seq[*Example] {
 }
 
 // Replay visits the examples of one game, in order, with the targets that the window would give them. It adds nothing to the window.
-func (s *Sampler) Replay(g *Game, visit func(*Example)) error {
+func (s *Sampler) Replay(g *data.Game, visit func(*Example)) error {
 	entries, err := s.window.entriesOf(g)
 	for entry := range slices.Chunk(entries, s.window.entryBytes) {
 		s.example.load(entry)
@@ -105,3 +106,6 @@ func (e *Example) load(entry []byte) {
 		e.Outcome = [3]float32{win, max(1-win-loss, 0), loss}
 	}
 }
+
+// squared turns one of a policy's Roots into a probability.
+func squared(root uint8) float32 { return float32(root) * float32(root) * (1.0 / (255 * 255)) }

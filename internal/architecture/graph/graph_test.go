@@ -11,6 +11,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/architecture"
 	"chuhe/nn"
 )
 
@@ -19,12 +20,19 @@ const (
 	valueWeight = 2
 )
 
+const (
+	inputTable = iota
+	hiddenTable
+	valueTable
+	policyTable
+)
+
 type sample struct {
 	state                  game.State
 	moves                  []game.Move
 	features, moveFeatures []uint16
 	policy                 []float32
-	outcome                [nn.Outcomes]float32
+	outcome                [architecture.Outcomes]float32
 }
 
 // fixture returns a network whose every weight matters, and positions with arbitrary targets.
@@ -54,10 +62,10 @@ func fixture(t *testing.T) (game.Game, *nn.Network, []sample) {
 			slices.Clone(encoder.Moves(s, moves, 0)), policy, [3]float32{0.6, 0.1, 0.3}})
 	}
 	samples[0].outcome = [3]float32{}
-	return g, n.Network(n.Weights), samples
+	return g, &nn.Network{Spec: n.Spec, Weights: n.Rounded(n.Weights)}, samples
 }
 
-func backward(t *testing.T, a nn.Architecture, weights []float32, samples []sample) (*Graph, Losses) {
+func backward(t *testing.T, a architecture.Spec, weights []float32, samples []sample) (*Graph, Losses) {
 	t.Helper()
 	g, err := New(a, weights, len(samples), valueWeight)
 	if err != nil {
@@ -75,7 +83,7 @@ func backward(t *testing.T, a nn.Architecture, weights []float32, samples []samp
 
 // plainForward is the network as its documentation states it, in float64.
 func plainForward(n *nn.Network, s sample) (outcomes, logits []float64) {
-	tables := n.Tables(n.Weights)
+	tables := n.Divide(n.Weights)
 	add := func(dst []float64, row []float32, scale float64) []float64 {
 		dst = append(dst, make([]float64, len(row)-len(dst))...)
 		for i, w := range row {
@@ -83,23 +91,23 @@ func plainForward(n *nn.Network, s sample) (outcomes, logits []float64) {
 		}
 		return dst
 	}
-	sums := add(nil, tables[nn.InputTable].Bias(), 1)
+	sums := add(nil, tables[inputTable].Bias(), 1)
 	for _, f := range s.features {
-		add(sums, tables[nn.InputTable].Row(int(f)), 1)
+		add(sums, tables[inputTable].Row(int(f)), 1)
 	}
-	heads := add(nil, tables[nn.HiddenTable].Bias(), 1)
+	heads := add(nil, tables[hiddenTable].Bias(), 1)
 	for i, x := range sums {
-		add(heads, tables[nn.HiddenTable].Row(i), max(x, 0)*(x+0.5))
+		add(heads, tables[hiddenTable].Row(i), max(x, 0)*(x+0.5))
 	}
 	heads[n.Value-1], heads[len(heads)-1] = 1, 1
-	outcomes, logits = slices.Clone(sums[:nn.Outcomes]), make([]float64, len(s.moves))
+	outcomes, logits = slices.Clone(sums[:architecture.Outcomes]), make([]float64, len(s.moves))
 	for k := range outcomes {
-		for i, w := range tables[nn.ValueTable].Row(k) {
+		for i, w := range tables[valueTable].Row(k) {
 			outcomes[k] += float64(w) * max(heads[i], 0)
 		}
 	}
 	for k, f := range s.moveFeatures {
-		for i, w := range tables[nn.PolicyTable].Row(int(f)) {
+		for i, w := range tables[policyTable].Row(int(f)) {
 			logits[k/n.Encoding.PerMove] += float64(w) * heads[n.Value+i]
 		}
 	}
@@ -136,16 +144,15 @@ func near[T float32 | float64](got T, want, tolerance float64) bool {
 
 func TestGraphAndEvaluatorAreThePlainNetwork(t *testing.T) {
 	g, n, samples := fixture(t)
-	_, losses := backward(t, n.Architecture, n.Weights, samples)
+	_, losses := backward(t, n.Spec, n.Weights, samples)
 	if value, policy := plainLosses(n, samples); !near(losses.Value, value, 1e-5) || !near(losses.Policy, policy, 1e-5) {
 		t.Errorf("the graph's losses are %v, want %v and %v", losses, value, policy)
 	}
-	evaluator, err := nn.NewEvaluator(n, g)
+	evaluator, err := n.NewFloatEvaluator(n.Weights, g)
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The second round is answered from the evaluator's cache.
-	for _, s := range slices.Concat(samples, samples) {
+	for _, s := range samples {
 		outcomes, want := plainForward(n, s)
 		chance := func(k int) float64 { return math.Exp(outcomes[k] - logSumExp(outcomes)) }
 		logits := make([]float32, len(s.moves))
@@ -163,13 +170,13 @@ func TestGraphAndEvaluatorAreThePlainNetwork(t *testing.T) {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	_, n, samples := fixture(t)
-	g, _ := backward(t, n.Architecture, n.Weights, samples)
+	g, _ := backward(t, n.Spec, n.Weights, samples)
 	random := rand.New(rand.NewPCG(3, 4))
-	for i, weights := range n.Tables(n.Weights) {
-		gradient := n.Tables(g.gradient)[i]
+	for i, weights := range n.Divide(n.Weights) {
+		gradient := n.Divide(g.gradient)[i]
 		// The bias row, the bypass and the constant units lie at the ends of tables and rows.
 		rows := []int{weights.Rows - 1, 0, 1}
-		if used := [][]uint16{nn.InputTable: samples[1].features, nn.PolicyTable: samples[1].moveFeatures}[i]; used != nil {
+		if used := [][]uint16{inputTable: samples[1].features, policyTable: samples[1].moveFeatures}[i]; used != nil {
 			rows = append(rows, int(used[0]), int(used[len(used)-1]), int(used[len(used)/2]))
 		}
 		learning := 0
@@ -209,8 +216,8 @@ func TestSolverInPartsMatchesStockAdam(t *testing.T) {
 	solver, want := NewSolver(n.Weights), slices.Clone(n.Weights)
 	stock := gorgonia.NewAdamSolver(gorgonia.WithLearnRate(0.01))
 	for number := int64(1); number <= 3; number++ {
-		first, _ := backward(t, n.Architecture, solver.Weights, samples[:3])
-		second, _ := backward(t, n.Architecture, solver.Weights, samples[3:])
+		first, _ := backward(t, n.Spec, solver.Weights, samples[:3])
+		second, _ := backward(t, n.Spec, solver.Weights, samples[3:])
 		sum := slices.Clone(first.gradient)
 		for i, g := range second.gradient {
 			sum[i] += g

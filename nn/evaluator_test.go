@@ -31,7 +31,7 @@ func wander(g game.Game, steps int, visit func(game.State, []game.Move)) {
 	}
 }
 
-func eachBuiltin(t *testing.T, test func(t *testing.T, g game.Game, n *nn.Network, fast *nn.FastEvaluator)) {
+func eachBuiltin(t *testing.T, test func(t *testing.T, g game.Game, n *nn.Network, fast *nn.Evaluator)) {
 	t.Helper()
 	for _, name := range []string{"xiangqi", "banqi", "jieqi"} {
 		t.Run(name, func(t *testing.T) {
@@ -43,7 +43,7 @@ func eachBuiltin(t *testing.T, test func(t *testing.T, g game.Game, n *nn.Networ
 			if err != nil {
 				t.Fatal(err)
 			}
-			fast, err := nn.NewFastEvaluator(n, g)
+			fast, err := nn.NewEvaluator(n, g)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -52,9 +52,9 @@ func eachBuiltin(t *testing.T, test func(t *testing.T, g game.Game, n *nn.Networ
 	}
 }
 
-func TestFastEvaluatorAgreesWithThePlainOne(t *testing.T) {
-	eachBuiltin(t, func(t *testing.T, g game.Game, n *nn.Network, fast *nn.FastEvaluator) {
-		plain, _ := nn.NewEvaluator(n, g)
+func TestEvaluatorAgreesWithFloatingPoint(t *testing.T) {
+	eachBuiltin(t, func(t *testing.T, g game.Game, n *nn.Network, fast *nn.Evaluator) {
+		plain, _ := n.NewFloatEvaluator(n.Weights, g)
 		var worstValue, worstLogit float64
 		wander(g, 1500, func(s game.State, moves []game.Move) {
 			value, draw := fast.Value(s)
@@ -74,11 +74,11 @@ func TestFastEvaluatorAgreesWithThePlainOne(t *testing.T) {
 }
 
 func TestUpdatedSumsEqualFreshOnes(t *testing.T) {
-	eachBuiltin(t, func(t *testing.T, g game.Game, n *nn.Network, fast *nn.FastEvaluator) {
+	eachBuiltin(t, func(t *testing.T, g game.Game, n *nn.Network, fast *nn.Evaluator) {
 		wander(g, 400, func(s game.State, moves []game.Move) {
-			fresh, _ := nn.NewFastEvaluator(n, g)
+			fresh, _ := nn.NewEvaluator(n, g)
 			var answers [2][]float32
-			for i, e := range []*nn.FastEvaluator{fast, fresh} {
+			for i, e := range []*nn.Evaluator{fast, fresh} {
 				answers[i] = make([]float32, 2+len(moves))
 				answers[i][0], answers[i][1] = e.Odds(s)
 				e.Policy(s, moves, answers[i][2:])

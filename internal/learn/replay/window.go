@@ -1,4 +1,5 @@
-package data
+// Package replay is the replay window: the newest positions with their targets, from which training draws its samples.
+package replay
 
 import (
 	"encoding/binary"
@@ -6,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"chuhe/data"
 	"chuhe/game"
 )
 
@@ -16,8 +18,8 @@ const (
 	lossAt     = 2
 	lenAt      = 4
 	placesAt   = 5
-	rootsAt    = placesAt + PolicyMoves
-	snapshotAt = rootsAt + PolicyMoves
+	rootsAt    = placesAt + data.PolicyMoves
+	snapshotAt = rootsAt + data.PolicyMoves
 
 	// noOutcome, in the length's byte, marks a position from a game without a result.
 	noOutcome = 0x80
@@ -73,7 +75,7 @@ func (w *Window) trim() {
 }
 
 // Add replays a game and takes in its positions. An illegal game adds nothing.
-func (w *Window) Add(g *Game) error {
+func (w *Window) Add(g *data.Game) error {
 	entries, err := w.entriesOf(g)
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -89,7 +91,7 @@ func (w *Window) Add(g *Game) error {
 }
 
 // AddOldest is Add for a game that came before all those held. It takes what fits, and reports whether there is room for more.
-func (w *Window) AddOldest(g *Game) (room bool, err error) {
+func (w *Window) AddOldest(g *data.Game) (room bool, err error) {
 	entries, err := w.entriesOf(g)
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -103,10 +105,10 @@ func (w *Window) AddOldest(g *Game) (room bool, err error) {
 	return w.count < w.capacity, err
 }
 
-func (w *Window) entriesOf(g *Game) ([]byte, error) {
+func (w *Window) entriesOf(g *data.Game) ([]byte, error) {
 	entries := make([]byte, 0, len(g.Plies)*w.entryBytes)
 	targets := make([]targetPly, 0, len(g.Plies))
-	_, err := g.Replay(w.gameType, func(ply *Ply, s game.State, moves []game.Move) {
+	_, err := g.Replay(w.gameType, func(ply *data.Ply, s game.State, moves []game.Move) {
 		if ply.Policy.Len == 0 {
 			return
 		}
@@ -125,18 +127,18 @@ func (w *Window) entriesOf(g *Game) ([]byte, error) {
 }
 
 type targetPly struct {
-	*Ply
+	*data.Ply
 	mover game.Seat
 }
 
 // setOutcomes works back from the result, blending in each position's search value.
-func (w *Window) setOutcomes(entries []byte, plies []targetPly, g *Game) {
+func (w *Window) setOutcomes(entries []byte, plies []targetPly, g *data.Game) {
 	var wins [2]float32 // by seat
 	for seat := range game.Seat(2) {
 		wins[seat] = float32(max(g.Result.Score(seat), 0))
 	}
 	weight := w.searchWeight
-	if g.Source == Imported {
+	if g.Source == data.Imported {
 		weight = 0
 	}
 	for i, ply := range slices.Backward(plies) {
