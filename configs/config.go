@@ -26,8 +26,7 @@ type Config struct {
 	Gate     Gate        `toml:"gate"`
 	Storage  Storage     `toml:"storage"`
 	Cluster  Cluster     `toml:"cluster"`
-	// Encoding names the inputs of a new run's network. "" is the game's best, and is
-	// left out of files, so that versions without this key can read them.
+	// Encoding names the inputs of a new run's network. "" is the game's best.
 	Encoding string `toml:"encoding,omitempty"`
 }
 
@@ -68,8 +67,7 @@ type Train struct {
 	SearchWeight  float32 `toml:"search_weight" range:"0,1"`
 	WindowBase    int     `toml:"window_base" range:"1,1000000000"`
 	WindowShare   float64 `toml:"window_share" range:"0,1"`
-	WindowMax     int     `toml:"window_max" range:"1000,1000000000"`
-	WindowMB      int64   `toml:"window_mb" range:"1,1000000"`
+	WindowMB      float64 `toml:"window_mb" range:"0.01,1000000"`
 }
 
 // Gate says how often a candidate is taken, and how it is judged.

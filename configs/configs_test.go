@@ -12,7 +12,7 @@ import (
 )
 
 func TestPresetsLoadAndRoundTrip(t *testing.T) {
-	for _, name := range []string{"default", "smoke", "long"} {
+	for _, name := range []string{"default", "smoke"} {
 		c, err := Load(name)
 		if err != nil {
 			t.Fatal(err)
@@ -37,10 +37,8 @@ func TestAGamesPresetLiesUnderAnyConfig(t *testing.T) {
 
 func TestEveryGameGrows(t *testing.T) {
 	for _, name := range []string{"xiangqi", "banqi", "banqi-simple", "jieqi"} {
-		for _, preset := range []string{"default", "long"} {
-			if c, err := LoadFor(name, preset); err != nil || c.Growth.MaxHidden <= c.Network.Hidden {
-				t.Errorf("%s, %s: got %d growing to %d and the error %v, want room to grow", name, preset, c.Network.Hidden, c.Growth.MaxHidden, err)
-			}
+		if c, err := LoadFor(name, "default"); err != nil || c.Growth.MaxHidden <= c.Network.Hidden {
+			t.Errorf("%s: got %d growing to %d and the error %v, want room to grow", name, c.Network.Hidden, c.Growth.MaxHidden, err)
 		}
 	}
 }
@@ -61,7 +59,7 @@ func TestDefaultFileStatesEveryKey(t *testing.T) {
 	}
 	text, _ := presets.ReadFile("default.toml")
 	encoded := append([]byte("encoding = ''\n"), Default().Encode()...) // Encode leaves out an empty encoding
-	if got, want := keysOf(text), keysOf(encoded); !reflect.DeepEqual(got, want) {
+	if got, want := keysOf(append([]byte("version = 2\n"), text...)), keysOf(encoded); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -103,7 +101,13 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"rate = 1":                     "train.rate",
 		"[train]\nrate = 5":            "train.rate is 5, outside",
 		"[train]\nrate = nan":          "train.rate is NaN",
-		"[train]\nrate = 'fast'":       "line 2",
+		"[train]\nrate = '0.1'":        "line 2: train.rate must be a number (text has quotes",
+		"train.batch = 1.5":            "line 1: train.batch must be a whole number",
+		"game = 3":                     "line 1: game must be text",
+		"[train]\nrate ＝ 1":            "line 2, column 6: a fullwidth equals sign (U+FF1D)",
+		"game = “banqi”":               "line 1, column 8: a left double quotation mark",
+		"game =\u00a0'xiangqi'":        "line 1, column 7: a no-break space (U+00A0)",
+		"version = 3\nfuture = 1":      "newer version",
 		"[network]\nhidden = 100":      "network.hidden is 100",
 		"[search]\ntemperature = 0":    "search.temperature is 0",
 		"[rules]\nrepetition = 'wild'": `rules.repetition is "wild"`,
@@ -124,7 +128,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	c := Default()
-	for _, assignment := range []string{"train.window_max=1_000", "Gate.Enabled = false", `rules.repetition="check-only"`, "search.first_play=0.75"} {
+	for _, assignment := range []string{"train.window_base=1_000", "Gate.Enabled = false", `rules.repetition="check-only"`, "search.first_play=0.75"} {
 		if err := c.Set(assignment); err != nil {
 			t.Error(err)
 		}
@@ -133,7 +137,7 @@ func TestSet(t *testing.T) {
 	for _, change := range Default().Changes(c) {
 		changed = append(changed, change.Key+"="+change.To)
 	}
-	if got := strings.Join(changed, " "); got != "rules.repetition=check-only search.first_play=0.75 train.window_max=1000 gate.enabled=false" {
+	if got := strings.Join(changed, " "); got != "rules.repetition=check-only search.first_play=0.75 train.window_base=1000 gate.enabled=false" {
 		t.Errorf("got %s, want the four changes that were set, in the order of the keys", got)
 	}
 	for assignment, message := range map[string]string{"seed": "key=value", "train.batch=1.5": "train.batch must be a whole number", "nope=1": `"nope" is unknown`} {

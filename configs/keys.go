@@ -35,38 +35,54 @@ func (c *Config) Set(assignment string) error {
 		return fmt.Errorf("%q is not of the form key=value", assignment)
 	}
 	key, text = strings.ToLower(strings.TrimSpace(key)), strings.Trim(text, ` "'`)
-	for _, f := range c.fields() {
-		if f.key == key {
-			return f.parse(text)
-		}
+	if f, ok := c.field(key); ok {
+		return f.parse(text)
 	}
 	return c.unknownKey(key)
 }
 
+func (c *Config) field(key string) (field, bool) {
+	for _, f := range c.fields() {
+		if f.key == key {
+			return f, true
+		}
+	}
+	return field{}, false
+}
+
+// kind says how the setting is written.
+func (f field) kind() string {
+	switch {
+	case f.value.CanInt():
+		return "a whole number"
+	case f.value.CanFloat():
+		return "a number"
+	case f.value.Kind() == reflect.Bool:
+		return "true or false"
+	}
+	return "text"
+}
+
 func (f field) parse(text string) error {
 	var err error
-	var want string
 	switch number := strings.ReplaceAll(text, "_", ""); {
 	case f.value.CanInt():
 		var n int64
 		n, err = strconv.ParseInt(number, 10, f.value.Type().Bits())
 		f.value.SetInt(n)
-		want = "a whole number"
 	case f.value.CanFloat():
 		var x float64
 		x, err = strconv.ParseFloat(number, f.value.Type().Bits())
 		f.value.SetFloat(x)
-		want = "a number"
 	case f.value.Kind() == reflect.Bool:
 		var b bool
 		b, err = strconv.ParseBool(text)
 		f.value.SetBool(b)
-		want = "true or false"
 	default:
 		f.value.SetString(strings.ToLower(text))
 	}
 	if err != nil {
-		return fmt.Errorf("%s must be %s, not %.40q", f.key, want, text)
+		return fmt.Errorf("%s must be %s, not %.40q", f.key, f.kind(), text)
 	}
 	return nil
 }

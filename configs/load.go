@@ -1,30 +1,21 @@
 package configs
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"chuhe/game/all"
 )
 
 //go:embed *.toml
 var presets embed.FS
-
-// maxFileBytes is far above any real config, and keeps the parser's nesting shallow.
-const maxFileBytes = 64 << 10
 
 // Presets lists the names of the embedded presets.
 func Presets() (names []string) {
@@ -85,9 +76,6 @@ func readFile(path string) ([]byte, error) {
 func Parse(text []byte) (Config, error) { return parseFor("", text) }
 
 func parseFor(gameName string, text []byte) (Config, error) {
-	if len(text) > maxFileBytes {
-		return Config{}, fmt.Errorf("it is larger than %d KiB", maxFileBytes>>10)
-	}
 	c := Default()
 	if err := c.overlay(text); err != nil {
 		return Config{}, err
@@ -100,40 +88,4 @@ func parseFor(gameName string, text []byte) (Config, error) {
 		}
 	}
 	return c, c.Validate()
-}
-
-func (c *Config) overlay(text []byte) error {
-	// Follow a byte order mark, and accept comments that are not valid UTF-8.
-	utf8 := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	const unstated = math.MinInt32
-	before := *c
-	c.Network.Hidden, c.Growth.MaxHidden = unstated, unstated
-	err := toml.NewDecoder(utf8).DisallowUnknownFields().Decode(c)
-	if c.Network.Hidden == unstated {
-		c.Network.Hidden = before.Network.Hidden
-	} else {
-		// A width that is stated holds, unless growth is stated too.
-		before.Growth.MaxHidden = 0
-	}
-	if c.Growth.MaxHidden == unstated {
-		c.Growth.MaxHidden = before.Growth.MaxHidden
-	}
-	c.Game, c.Encoding, c.Rules.Repetition = strings.ToLower(c.Game), strings.ToLower(c.Encoding), strings.ToLower(c.Rules.Repetition)
-	var unknown *toml.StrictMissingError
-	var malformed *toml.DecodeError
-	switch {
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: %w", line, c.unknownKey(strings.Join(unknown.Errors[0].Key(), ".")))
-	case errors.As(err, &malformed):
-		line, column := malformed.Position()
-		return fmt.Errorf("line %d, column %d: %s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	return err
-}
-
-// Encode returns every setting as TOML.
-func (c Config) Encode() []byte {
-	text, _ := toml.Marshal(c) // numbers and strings cannot fail
-	return text
 }

@@ -44,5 +44,5 @@ func run(folder string, budget time.Duration) error {
 }
 
 func options() chuhe.TrainOptions {
-	return chuhe.TrainOptions{Game: name, Set: []string{"network.hidden=64", "selfplay.noise_plies=10"}, Warn: func(err error) { log.Print(err) }}
+	return chuhe.TrainOptions{Game: name, Set: []string{"network.hidden=64", "growth.max_hidden=0", "selfplay.noise_plies=10"}, Warn: func(err error) { log.Print(err) }}
 }

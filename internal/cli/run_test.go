@@ -89,7 +89,7 @@ func TestStoredSettingsHold(t *testing.T) {
 		t.Errorf("got %+v: %v; want rate 0.001, check-only rules and seed 3", d, err)
 	}
 	fails(t, exitFailed, "seed cannot change", brief(dir, "--seed", "4")...)
-	fails(t, exitFailed, "config long does not fit", "run", "--dir", dir, "--config", "long")
+	fails(t, exitFailed, "config default does not fit", "run", "--dir", dir, "--config", "default")
 	fails(t, exitUsage, `"train.speed" is unknown`, brief(dir, "--set", "train.speed=1")...)
 	fails(t, exitUsage, "train.batch is 1, outside", brief(dir, "--set", "train.batch=1")...)
 
@@ -113,9 +113,9 @@ func TestInitStartsFromANetwork(t *testing.T) {
 	}
 	fails(t, exitFailed, "cannot narrow", "run", "--dir", t.TempDir(), "--init", "builtin", "--config", "smoke")
 	wide := t.TempDir()
-	succeeds(t, "run", "--dir", wide, "--init", source, "--config", "long", "--set", "gate.enabled=false", "--generations", "1")
+	succeeds(t, "run", "--dir", wide, "--init", source, "--set", "network.hidden=192", "--set", "gate.enabled=false", "--generations", "1")
 	if champion, err := rundir.LoadNetwork(wide); err != nil || champion.Hidden != 192 {
-		t.Errorf("got %v, want the network widened to the preset's 192", err)
+		t.Errorf("got %v, want the network widened to 192", err)
 	}
 	fails(t, exitFailed, "is missing", "run", "--dir", t.TempDir(), "--init", "nowhere.safetensors")
 }

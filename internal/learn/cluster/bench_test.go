@@ -24,7 +24,7 @@ func (o benchObserver) Warn(err error)         { o.Error(err) }
 // The gate is off, since recordings cannot play its games as real workers do.
 func BenchmarkIntake(b *testing.B) {
 	const workers, recordings, gamesInBatch, window = 64, 4, 8, 200_000
-	owner := newRunOf(b, "default", "seed=1", "train.reuse=0.1", "gate.enabled=false", fmt.Sprint("train.window_max=", window))
+	owner := newRunOf(b, "default", "seed=1", "train.reuse=0.1", "gate.enabled=false", fmt.Sprint("train.window_mb=", window*64>>20))
 	l := listenAt(b, owner, "127.0.0.1:0", testToken)
 	games := playGames(b, owner, recordings*gamesInBatch)
 	begin(b, func(ctx context.Context) error {

@@ -90,6 +90,9 @@ func parsePlan(text []byte) (p plan, config configs.Config, err error) {
 	case (p.Gate == nil) != (p.Candidate == nil):
 		return p, config, errors.New("it has a gate without a candidate, or a candidate without a gate")
 	}
-	config, err = configs.Parse([]byte(p.Config))
+	if config, err = configs.ParseStored([]byte(p.Config)); errors.Is(err, configs.ErrIncomplete) {
+		// A plan need not state every key.
+		err = nil
+	}
 	return p, config, err
 }

@@ -12,8 +12,7 @@ import (
 )
 
 func windowLimit(c configs.Train, g game.Game) int {
-	bytes := min(c.WindowMB<<20, machine.Memory()/2)
-	return int(min(bytes/int64(replay.PositionBytes(g)), int64(c.WindowMax)))
+	return int(min(int64(c.WindowMB*(1<<20)), machine.Memory()/2) / int64(replay.PositionBytes(g)))
 }
 
 // CheckMemory refuses settings whose training, in so many shards, would not fit the machine once the network has grown.

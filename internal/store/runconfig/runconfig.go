@@ -45,10 +45,6 @@ func (r Request) load(impliedGame string) (configs.Config, error) {
 // apply makes the single changes.
 func (r Request) apply(c configs.Config) (configs.Config, error) {
 	c.Game, c.Rules.Repetition = cmp.Or(r.Game, c.Game), cmp.Or(r.Repetition, c.Rules.Repetition)
-	if r.sets("network.hidden") {
-		// As in a file, a width that is stated holds, unless growth is stated too.
-		c.Growth.MaxHidden = 0
-	}
 	for _, assignment := range r.Set {
 		if err := c.Set(assignment); err != nil {
 			return c, InvalidError{fmt.Errorf("--set: %w", err)}
@@ -98,7 +94,9 @@ func (r Request) Initial() (s rundir.Initial, err error) {
 		s.Config.Game, s.Config.Rules = r.Fallback.Game, r.Fallback.Rules
 	}
 	if r.Init != "" {
-		if s.Config.Game = s.Network.Game; !r.statesShape(s.Config) {
+		// The network keeps its shape, unless the config has one of its own.
+		plain, _ := configs.LoadFor(s.Config.Game, "default")
+		if s.Config.Game = s.Network.Game; s.Config.Network == plain.Network {
 			s.Config.Network = s.Network.Shape
 		}
 	}
@@ -112,12 +110,6 @@ func (r Request) Initial() (s rundir.Initial, err error) {
 	}
 	s.Config.Seed = cmp.Or(r.Seed, r.NewSeed, s.Config.Seed)
 	return s, r.admit(s.Config)
-}
-
-// statesShape reports whether the named config, which c was loaded from, has a say in the network's shape.
-func (r Request) statesShape(c configs.Config) bool {
-	plain, _ := configs.LoadFor(c.Game, "default")
-	return slices.Contains([]string{"default", "long"}, strings.ToLower(r.Config)) || c.Network != plain.Network || c.Growth != plain.Growth
 }
 
 // growTo widens c's first layer as far toward hidden as its growth could have.
@@ -136,7 +128,9 @@ func (r Request) fit(c *configs.Config, n *nn.Network) error {
 	if c.Encoding != "" && c.Encoding != n.Encoding.Name {
 		return fmt.Errorf("the encoding is %s, but the network's is %s", c.Encoding, n.Encoding.Name)
 	}
-	growTo(c, n.Hidden)
+	if !r.sets("network.hidden") {
+		growTo(c, n.Hidden)
+	}
 	if asked, given := c.Network, n.Shape; asked.Max(given) != asked {
 		return fmt.Errorf("they are for a network %v, and it cannot narrow from %v", asked.Describe(), given.Describe())
 	}

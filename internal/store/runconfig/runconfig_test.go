@@ -34,12 +34,11 @@ func TestABegunRunTakesOnlySingleChanges(t *testing.T) {
 	}
 }
 
-// The release's long preset began 384 wide, and its command must still resume such a run.
 func TestAConfigFitsARunThatItCouldGrowInto(t *testing.T) {
 	for hidden, fits := range map[int]bool{128: false, 384: true, 1024: false} {
 		dir := &rundir.Dir{Config: configs.Default()}
 		dir.Config.Network.Hidden, dir.Config.Growth.MaxHidden = hidden, 0
-		if _, err := (Request{Config: "long"}).Ignored(dir, dir.Config); (err == nil) != fits {
+		if _, err := (Request{Config: "default"}).Ignored(dir, dir.Config); (err == nil) != fits {
 			t.Errorf("%d wide: got the error %v, want it to fit: %v", hidden, err, fits)
 		}
 	}

@@ -2,53 +2,26 @@ package rundir
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"chuhe/configs"
 	"chuhe/internal/store/atomicfile"
 )
-
-// laterKeys are the keys and tables that an older run's config lacks.
-var laterKeys = []string{"growth", "selfplay.simulations_positions", "selfplay.starts_share", "train.stride_samples", "train.window_mb"}
 
 func (d *Dir) readConfig() (configs.Config, error) {
 	text, err := d.readText(configFile)
 	if err != nil {
 		return configs.Config{}, err
 	}
-	c, err := configs.Parse(text)
-	if err != nil {
+	c, err := configs.ParseStored(text)
+	if errors.Is(err, configs.ErrIncomplete) {
+		return c, fmt.Errorf("config %s is %w", d.file(configFile), err)
+	} else if err != nil {
 		return c, fmt.Errorf("config %s: %w", d.file(configFile), err)
 	}
-	var stated, whole map[string]any
-	if toml.Unmarshal(text, &stated) == nil && toml.Unmarshal(c.Encode(), &whole) == nil {
-		if key := missingKey(stated, whole, ""); key != "" {
-			return c, fmt.Errorf("config %s is incomplete: it lacks %s, and the default may not be what the run had", d.file(configFile), key)
-		}
-	}
 	return c, nil
-}
-
-func missingKey(stated, whole map[string]any, prefix string) string {
-	for _, name := range slices.Sorted(maps.Keys(whole)) {
-		if slices.Contains(laterKeys, prefix+name) {
-			continue
-		}
-		if table, isTable := whole[name].(map[string]any); isTable {
-			statedTable, _ := stated[name].(map[string]any)
-			if key := missingKey(statedTable, table, prefix+name+"."); key != "" {
-				return key
-			}
-		} else if stated[name] == nil {
-			return prefix + name
-		}
-	}
-	return ""
 }
 
 func (d *Dir) writeConfig(c configs.Config) error {

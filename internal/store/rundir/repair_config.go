@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -69,13 +70,13 @@ func (r *repair) newestLabel() data.Label {
 
 func (r *repair) rebuildConfig(game string, label data.Label) (c configs.Config, source string, err error) {
 	if r.checkpoint != nil && r.checkpoint.Config != "" {
-		if c, err = configs.Parse([]byte(r.checkpoint.Config)); err == nil && c.Game == game {
+		if c, err = configs.ParseStored([]byte(r.checkpoint.Config)); err == nil && c.Game == game {
 			return c, "the checkpoint's copy", nil
 		}
 	}
 	// What is left of a file that was cut short still holds.
 	text, _ := r.readText(configFile)
-	if c, err = configs.Parse(text[:bytes.LastIndexByte(text, '\n')+1]); err != nil || c.Game != game {
+	if c, err = configs.ParseStored(text[:bytes.LastIndexByte(text, '\n')+1]); err != nil && !errors.Is(err, configs.ErrIncomplete) || c.Game != game {
 		if c, err = configs.LoadFor(game, "default"); err != nil {
 			return c, "", err
 		}
