@@ -30,17 +30,20 @@ type ExportOptions struct {
 	// Time is how long the format nnue trains: ten minutes by default.
 	Time    time.Duration
 	Threads int
+	// Force lets the export replace a file of another kind, as --force does.
+	Force bool
 	// Warn is told of stored games that cannot be read.
 	Warn func(error)
 }
 
-// Export writes a NET as "onnx", or a run folder as "nnue", "plain" or "dataset".
+// Export writes a NET as "onnx", or a run folder as "nnue", "plain" or "dataset". It replaces only an earlier
+// export of the same format. If ctx ends, a file at out stays as it is, and the error says where a partly trained network is.
 func Export(ctx context.Context, net, format, out string, o ExportOptions) error {
 	if err := checkCounts(int64(o.Time), int64(o.Threads)); err != nil {
 		return err
 	}
 	_, err := formats.Request{
-		Net: net, Format: format, Out: out, Time: cmp.Or(o.Time, formats.DefaultTime), Threads: orEveryCore(o.Threads),
+		Net: net, Format: format, Out: out, Force: o.Force, Time: cmp.Or(o.Time, formats.DefaultTime), Threads: orEveryCore(o.Threads),
 		Scale: formats.DefaultScale, Width: formats.DefaultWidth, Ranks: protocol.UCI,
 		Warn: (&observer{warn: o.Warn}).Warn, Progress: func(string, float64) {},
 	}.Write(ctx)

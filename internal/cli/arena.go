@@ -74,7 +74,7 @@ func (c *arenaCommand) Run(env *environment) error {
 	}
 	match, tally := &l.conditions, new(arena.Tally)
 	match.Players, match.SPRT = [2]*arena.Player(l.players), test
-	err = c.play(env, match, games, tally)
+	err = c.play(env, match, l.files, games, tally)
 	err = cmp.Or(l.closeLog(), err)
 	report := match.Report(tally)
 	if report.Interrupted = errors.Is(err, context.Canceled); err != nil && !report.Interrupted {
@@ -127,8 +127,8 @@ func (c *arenaCommand) sprt() (*rating.SPRT, error) {
 }
 
 // play fills tally, first from the journal and then by playing.
-func (c *arenaCommand) play(env *environment, m *arena.Match, games int, tally *arena.Tally) error {
-	archive, err := m.OpenArchive(c.Resume, c.PGN, tally)
+func (c *arenaCommand) play(env *environment, m *arena.Match, files arena.Files, games int, tally *arena.Tally) error {
+	archive, err := m.OpenArchive(files, tally)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/runconfig"
 	"chuhe/internal/store/rundir"
 )
@@ -154,7 +155,7 @@ func execute(env *environment, stage string, args []string) (status int) {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, new(usageError)), errors.As(err, new(runconfig.InvalidError)):
+	case errors.As(err, new(usageError)), errors.As(err, new(runconfig.InvalidError)), errors.As(err, new(output.RefusedError)):
 		env.logf("%[1]s: %[2]v\nRun with --help to see how it is used.", parser.Model.Name, err)
 		return exitUsage
 	}

@@ -25,6 +25,8 @@ type exportCommand struct {
 	Out    string       `required:"" placeholder:"FILE" help:"The file to write, or for dataset a new folder."`
 	Scale  export.Scale `default:"500" placeholder:"N" help:"nnue, plain: units of score for each unit of log-odds (default: 500)."`
 
+	forceFlag
+
 	Time    time.Duration `default:"10m" placeholder:"10m" help:"nnue: how long to train (default: 10m)."`
 	Threads int           `placeholder:"N" help:"nnue, dataset: threads (default: one a core)."`
 	Width   int           `default:"256" placeholder:"N" help:"nnue: how many of the 512 sums to train, a multiple of 32 (default: 256)."`
@@ -34,7 +36,7 @@ type exportCommand struct {
 }
 
 func (*exportCommand) Help() string {
-	return `onnx is the network itself. nnue trains a Fairy-Stockfish network on the run's positions; Ctrl-C ends that early and still writes it. plain is the positions as text for NNUE trainers, and dataset as tensors for PyTorch. What is written appears whole or not at all.
+	return `onnx is the network itself. nnue trains a Fairy-Stockfish network on the run's positions; Ctrl-C ends that early, and writes it under another name if the file exists. plain is the positions as text for NNUE trainers, and dataset as tensors for PyTorch. What is written appears whole or not at all.
 
 Examples:
 
@@ -47,7 +49,7 @@ Examples:
 // Validate refuses the flags of other formats with dataset. The older formats ignore them, as scripts may rely on.
 func (c *exportCommand) Validate(parsed *kong.Context) error {
 	for _, step := range parsed.Path {
-		if c.Format == "dataset" && step.Flag != nil && !slices.Contains([]string{"format", "out", "threads"}, step.Flag.Name) {
+		if c.Format == "dataset" && step.Flag != nil && !slices.Contains([]string{"format", "out", "force", "threads"}, step.Flag.Name) {
 			return fmt.Errorf("--%s does not go with --format dataset", step.Flag.Name)
 		}
 	}
@@ -63,7 +65,7 @@ func (c *exportCommand) request() (r formats.Request, err error) {
 	case c.Format == "nnue" && (c.Width <= 0 || c.Width > nnue.MaxWidth || c.Width%32 != 0):
 		return r, usagef("--width is %d, not a multiple of 32 up to %d", c.Width, nnue.MaxWidth)
 	}
-	r = formats.Request{Net: c.Net, Format: c.Format, Out: c.Out, Scale: c.Scale, Time: c.Time, Width: c.Width, Ranks: protocol.UCI, Tactical: c.Tactical}
+	r = formats.Request{Net: c.Net, Format: c.Format, Out: c.Out, Force: c.Force, Scale: c.Scale, Time: c.Time, Width: c.Width, Ranks: protocol.UCI, Tactical: c.Tactical}
 	if c.Ranks == "1-10" {
 		r.Ranks = protocol.UCI10
 	}
@@ -85,8 +87,8 @@ func (c *exportCommand) Run(env *environment) error {
 	}
 	summary, err := request.Write(env.ctx)
 	switch bar.clear(); {
-	case errors.As(err, new(formats.OutError)):
-		return usagef("--out %w", err)
+	case errors.As(err, new(formats.PartialError)):
+		return err
 	case err != nil && env.ctx.Err() != nil && errors.Is(err, context.Cause(env.ctx)):
 		return fmt.Errorf("interrupted: %s was not written", c.Out)
 	case err != nil:

@@ -12,6 +12,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/play/opening"
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/runconfig"
 	"chuhe/internal/store/rundir"
 	"chuhe/internal/store/starts"
@@ -42,6 +43,16 @@ func threadCount(flag int) (int, error) {
 		return 0, usagef("--threads is %d, outside 1 to %d", flag, maxThreads)
 	}
 	return cmp.Or(flag, runtime.GOMAXPROCS(0)), nil
+}
+
+// forceFlag belongs to every command that has a flag for an output.
+type forceFlag struct {
+	Force bool `help:"Let an output replace a file of another kind, unless it is an input or a run's own."`
+}
+
+// guard returns the rule for the outputs of a command that reads these files, folders and NETs.
+func (f forceFlag) guard(inputs ...string) output.Guard {
+	return output.Guard{Inputs: inputs, Force: f.Force}
 }
 
 // configFlags choose settings.

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"chuhe/game"
 	"chuhe/internal/learn/cluster"
 	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/store/output"
 )
 
 const workerProgressInterval = 200 * time.Millisecond
@@ -20,13 +20,19 @@ type joinFlags struct {
 	Join string `placeholder:"HOST:PORT" help:"Play for the run that listens there, or at a nats:// or tls:// URL."`
 	fingerprintFlag
 	Receipts string `placeholder:"FILE" help:"With --join, append a line of moves for each game that the learner acknowledges."`
+	forceFlag
 }
+
+// receiptsKind is lines of moves, each of which has a square in it. Any game's will do.
+var receiptsKind = output.Matching("a list of receipts", `^([a-i]\d\S{0,5}( \S{1,7})*\r?\n)+([a-i]\d|$)`)
 
 func (c *selfplayCommand) workerOptions(threads int) (options cluster.WorkerOptions, err error) {
 	address, err := c.address("--join", c.Join)
 	switch {
 	case err != nil:
 		return options, err
+	case c.Force && c.Receipts == "":
+		return options, usagef("--force goes with --receipts")
 	case address == nil:
 		return options, usagef("--receipts goes with --join")
 	case c.Dir+c.Game+c.Config+c.Rules+c.Net+c.Starts != "" || len(c.Set) > 0 || c.Seed != 0:
@@ -41,7 +47,7 @@ func (c *selfplayCommand) join(env *environment, threads int) error {
 		return err
 	}
 	if c.Receipts != "" {
-		file, err := os.OpenFile(c.Receipts, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		file, err := c.guard().Append(c.Receipts, receiptsKind)
 		if err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"text/tabwriter"
@@ -34,6 +33,7 @@ type ladderCommand struct {
 	Seed        uint64   `default:"1" placeholder:"S" help:"Decides the openings and the random player's moves (default: 1)."`
 	Out         string   `placeholder:"FOLDER" help:"Where the results, the CSV and the charts go (default: ladder in the first run)."`
 	JSON        bool     `name:"json" help:"Print the ratings as JSON."`
+	forceFlag
 }
 
 func (*ladderCommand) Help() string {
@@ -79,7 +79,7 @@ func (c *ladderCommand) Run(env *environment) error {
 }
 
 func (c *ladderCommand) options() (ladder.Options, error) {
-	o := ladder.Options{Dirs: slices.Concat(c.Runs, c.Dir), Zero: c.Zero, Out: c.Out, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
+	o := ladder.Options{Dirs: slices.Concat(c.Runs, c.Dir), Zero: c.Zero, Out: c.Out, Force: c.Force, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
 	if len(o.Dirs) == 0 {
 		o.Dirs = []string{defaultDir("")}
 	}
@@ -120,7 +120,11 @@ func (c *ladderCommand) options() (ladder.Options, error) {
 }
 
 func adviseOnLadder(env *environment, report *ladder.Report) {
-	env.logf("Played %d new games. The CSV and the charts are in %s.", report.NewGames, filepath.Dir(report.Files[0]))
+	if len(report.Files) > 0 {
+		env.logf("Played %d new games. The CSV and the charts are in %s.", report.NewGames, report.Folder)
+	} else {
+		env.logf("Played %d new games, which are kept in %s. The CSV and the charts there are still those of the last ladder.", report.NewGames, report.Folder)
+	}
 	for _, p := range report.Players {
 		if p.Generation == nil && p.Forfeits > 0 {
 			env.logf("Warning: %d of the %d games of %s were forfeited. A match in chuhe arena shows why.", p.Forfeits, p.Games, p.Name)

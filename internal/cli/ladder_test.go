@@ -66,5 +66,5 @@ func TestLadderRefusesBadInput(t *testing.T) {
 	fails(t, exitUsage, "--engine-nodes is 0", "ladder", "--dir", dir, "--engine-nodes", "10,0")
 	fails(t, exitUsage, "speed", "ladder", "--dir", dir, "--engine", "fish,speed=2")
 	fails(t, exitFailed, "no-such-engine", "ladder", "--dir", dir, "--engine", "no-such-engine")
-	fails(t, exitFailed, "--out", "ladder", "--dir", dir, "--out", filepath.Join(dir, "run.json"))
+	fails(t, exitUsage, "belongs to the run", "ladder", "--dir", dir, "--out", filepath.Join(dir, "run.json"))
 }

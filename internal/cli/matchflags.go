@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"math/rand/v2"
-	"os"
 
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/opening"
+	"chuhe/internal/store/output"
 )
 
 const (
@@ -28,6 +28,7 @@ type matchFlags struct {
 	Resume  string `placeholder:"FILE" help:"Keep the games in this file, and go on from what it holds."`
 	Log     string `placeholder:"FILE" help:"Append every line to and from engines to this file."`
 	JSON    bool   `name:"json" help:"Print the report as JSON."`
+	forceFlag
 
 	Openings     string `group:"Openings:" placeholder:"FILE" help:"FENs, move lists or game records (default: generated)."`
 	OpeningPlies *int   `group:"Openings:" placeholder:"N" help:"Plies to generate (default: 6, or none where pieces are dealt), or the most to take from the file."`
@@ -58,16 +59,17 @@ func (f matchFlags) check(games, mostGames int) error {
 		return usagef("--opening-plies is %d, outside 0 to %d", plies, maxOpeningPlies)
 	case f.OpeningPlies != nil && plies == 0 && f.Openings != "":
 		return usagef("--opening-plies 0 would take no move from --openings: leave it out to take them all")
-	case f.PGN != "" && (f.PGN == f.Resume || f.PGN == f.Log), f.Log != "" && f.Log == f.Resume:
-		return usagef("--pgn, --resume and --log need a file each")
+	case f.Force && f.PGN+f.Resume+f.Log == "":
+		return usagef("--force goes with --pgn, --resume or --log")
 	}
-	return nil
+	return output.Distinct(f.PGN, f.Resume, f.Log)
 }
 
 // A lineup is some loaded players, and the conditions of their games.
 type lineup struct {
 	conditions arena.Match
 	players    []*arena.Player
+	files      arena.Files
 	// closeLog also returns any failure to write the log.
 	closeLog func() error
 }
@@ -87,6 +89,9 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 			return l, usageError{err}
 		}
 	}
+	if l.files, err = f.checkOutputs(specs); err != nil {
+		return l, err
+	}
 	if m.Game, err = f.findGame(specs); err != nil {
 		return l, err
 	}
@@ -95,7 +100,7 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 	}
 	var log *external.Log
 	if f.Log != "" {
-		file, err := os.OpenFile(f.Log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		file, err := l.files.Guard.Append(f.Log, external.LogKind)
 		if err != nil {
 			return l, err
 		}
@@ -115,6 +120,15 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 		l.players = append(l.players, player)
 	}
 	return l, nil
+}
+
+func (f matchFlags) checkOutputs(specs []arena.Spec) (arena.Files, error) {
+	files := arena.Files{Journal: f.Resume, PGN: f.PGN, Guard: f.guard(append(arena.Inputs(specs...), f.Openings)...)}
+	err := files.Check()
+	if err == nil && f.Log != "" {
+		err = files.Guard.Check(f.Log, external.LogKind)
+	}
+	return files, err
 }
 
 func (f matchFlags) findGame(specs []arena.Spec) (g game.Game, err error) {

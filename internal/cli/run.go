@@ -3,10 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/pprof"
 	"strings"
 	"time"
 
@@ -14,6 +14,7 @@ import (
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/learn/train"
 	"chuhe/internal/learn/trend"
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
 	"chuhe/internal/store/starts"
 )
@@ -33,6 +34,7 @@ type runCommand struct {
 	startsFlag
 	fingerprintFlag
 	pageFlags
+	forceFlag
 }
 
 func (*runCommand) Help() string {
@@ -62,7 +64,7 @@ func valueOf[T any](flag *T) (value T) {
 	return value
 }
 
-func (c *runCommand) Run(env *environment) error {
+func (c *runCommand) Run(env *environment) (err error) {
 	if err := c.into(&c.Dir); err != nil {
 		return err
 	}
@@ -80,6 +82,14 @@ func (c *runCommand) Run(env *environment) error {
 	}
 	if c.Addr != "" && !c.Serve {
 		return usagef("--addr goes with --serve")
+	}
+	if c.Force && c.Profile == "" {
+		return usagef("--force goes with --profile")
+	}
+	profile := profileFile{c.Profile, c.guard(c.Config, c.Starts, c.Init)}
+	// The profile's folder may be the run's, which is yet to be made, so any other error can wait.
+	if err := profile.check(); errors.As(err, new(output.RefusedError)) {
+		return err
 	}
 	ctx := env.ctx
 	if limit > 0 {
@@ -111,11 +121,11 @@ func (c *runCommand) Run(env *environment) error {
 		}
 		defer page.Close()
 	}
-	stopProfile, err := startProfile(c.Profile)
+	stopProfile, err := profile.start()
 	if err != nil {
 		return err
 	}
-	defer stopProfile()
+	defer func() { err = errors.Join(err, stopProfile()) }()
 
 	first := owner.State.Generation
 	env.logf("Training %s in %s from generation %d (threads: %d). Ctrl-C stops it safely.", owner.Config.Game, owner.Path, first, threads)
@@ -145,20 +155,6 @@ func shareOf[T ~int | ~int64](done, limit T) float64 {
 		return -1
 	}
 	return float64(done) / float64(limit)
-}
-
-func startProfile(path string) (stop func(), err error) {
-	if path == "" {
-		return func() {}, nil
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	return func() {
-		pprof.StopCPUProfile()
-		_ = file.Close()
-	}, pprof.StartCPUProfile(file)
 }
 
 func printRunSummary(env *environment, dir *rundir.Dir, p *stageProgress) {

@@ -55,7 +55,7 @@ func (c *tournamentCommand) Run(env *environment) error {
 	c.warnOfRepeats(env, l.conditions.Book, c.Games)
 	t, games := tournament.New(l.conditions, l.players, pairings), c.Games*len(pairings)
 	progress := newMeter(env, games, progressbar.OptionShowCount())
-	err = t.Play(env.ctx, tournament.Options{Games: c.Games, Journal: c.Resume, PGN: c.PGN, Finished: func(m *arena.Match, p *arena.Played, total int) {
+	err = t.Play(env.ctx, tournament.Options{Games: c.Games, Journal: c.Resume, PGN: c.PGN, Guard: l.files.Guard, Finished: func(m *arena.Match, p *arena.Played, total int) {
 		if progress.noteForfeit(m, p); progress.due() {
 			progress.show(total, "games", fmt.Sprintf("%d of %d games", total, games))
 		}

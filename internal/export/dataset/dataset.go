@@ -4,10 +4,7 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -15,33 +12,21 @@ import (
 
 	"chuhe/data"
 	"chuhe/internal/export"
-	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/output"
 )
 
 // partPositions keeps a part, and so a thread's memory, near 30 MB in xiangqi.
 const partPositions = 1 << 15
 
+var kind = output.Matching("a part of a dataset", `(?s)^.{1,8}\{.*"`+format.Name+`"`)
+
 // Write fills a new or empty folder, and counts the positions and the parts. The folder appears whole or not at all.
-func Write(ctx context.Context, folder string, run *export.Run, threads int, progress export.Progress) (positions int64, parts int, err error) {
-	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return 0, 0, fmt.Errorf("%s is not a new or empty folder", folder)
-	}
-	if folder, err = filepath.Abs(folder); err != nil {
-		return 0, 0, err
-	}
-	// Its name is fixed, so that what a killed export left is cleared by the next.
-	unfinished := filepath.Join(filepath.Dir(folder), "."+filepath.Base(folder)+".unfinished")
-	if err := cmp.Or(os.RemoveAll(unfinished), os.MkdirAll(unfinished, 0o777)); err != nil {
-		return 0, 0, err
-	}
-	defer func() { _ = os.RemoveAll(unfinished) }()
-	if positions, parts, err = writeParts(ctx, unfinished, run, threads, progress); err != nil {
-		return 0, 0, err
-	}
-	if err := atomicfile.Remove(folder); err != nil {
-		return 0, 0, err
-	}
-	return positions, parts, atomicfile.Rename(unfinished, folder)
+func Write(ctx context.Context, guard output.Guard, folder string, run *export.Run, threads int, progress export.Progress) (positions int64, parts int, err error) {
+	err = guard.FillFolder(folder, kind, func(unfinished string) (err error) {
+		positions, parts, err = writeParts(ctx, unfinished, run, threads, progress)
+		return err
+	})
+	return positions, parts, err
 }
 
 type job struct {

@@ -16,6 +16,7 @@ import (
 	"chuhe/data"
 	"chuhe/game"
 	"chuhe/internal/export"
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
 )
 
@@ -55,7 +56,7 @@ func tensor[T any](file []byte, name string) []T {
 }
 
 func write(ctx context.Context, folder string, run *export.Run, threads int) (parts [][]byte, err error) {
-	_, _, err = Write(ctx, folder, run, threads, func(string, float64) {})
+	_, _, err = Write(ctx, output.Guard{}, folder, run, threads, func(string, float64) {})
 	for _, path := range must(filepath.Glob(filepath.Join(folder, "*"))) {
 		parts = append(parts, must(os.ReadFile(path)))
 	}

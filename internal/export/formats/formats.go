@@ -3,10 +3,8 @@ package formats
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"chuhe/internal/export"
@@ -15,13 +13,15 @@ import (
 	"chuhe/internal/export/onnx"
 	"chuhe/internal/export/plain"
 	"chuhe/internal/play/protocol"
-	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
 )
 
 // A Request is one export. Each format takes only some of the fields.
 type Request struct {
 	Net, Format, Out string
+	// Force lets Out be a file of another kind.
+	Force bool
 
 	Scale    export.Scale
 	Time     time.Duration
@@ -41,49 +41,49 @@ const (
 	DefaultWidth = 256
 )
 
-// An OutError says that a request's Out is of no use.
-type OutError struct{ error }
-
 // Write returns a sentence on what it wrote.
 func (r Request) Write(ctx context.Context) (summary string, err error) {
-	write, known := map[string]func(context.Context) (string, error){"onnx": r.onnx, "nnue": r.nnue, "plain": r.plain, "dataset": r.dataset}[r.Format]
-	if !known {
-		return "", fmt.Errorf("format %q is unknown: use onnx, nnue, plain or dataset", r.Format)
+	switch r.Format {
+	case "onnx":
+		return r.onnx()
+	case "nnue":
+		return r.nnue(ctx)
+	case "plain":
+		return r.plain(ctx)
+	case "dataset":
+		return r.dataset(ctx)
 	}
-	if err := r.checkOut(); err != nil {
-		return "", err
-	}
-	return write(ctx)
+	return "", fmt.Errorf("format %q is unknown: use onnx, nnue, plain or dataset", r.Format)
 }
 
-// checkOut finds what would stop a file being written, before minutes are spent on it.
-func (r Request) checkOut() error {
-	if r.Format == "dataset" && r.Out != "" {
-		return nil
-	}
-	if info, err := os.Stat(r.Out); r.Out == "" || err == nil && !info.Mode().IsRegular() {
-		return OutError{fmt.Errorf("%q is not the name of a plain file", r.Out)}
-	}
-	if rundir.SamePath(r.Out, r.Net) || rundir.SamePath(r.Out, (&rundir.Dir{Path: r.Net}).ChampionPath()) {
-		return OutError{fmt.Errorf("%s would overwrite the network itself", r.Out)}
-	}
-	writable := errors.New("writable")
-	if err := atomicfile.WriteFunc(r.Out, func(io.Writer) error { return writable }); !errors.Is(err, writable) {
-		return err
-	}
-	return nil
+func (r Request) guard() output.Guard { return output.Guard{Inputs: []string{r.Net}, Force: r.Force} }
+
+// A PartialError says that an export was interrupted, and that what it had made is not at Out, since a file was there.
+type PartialError struct {
+	Out, Partial string
+	Cause        error
 }
 
-func (r Request) onnx(context.Context) (summary string, err error) {
+func (e PartialError) Error() string {
+	return fmt.Sprintf("interrupted: %s is unchanged, and the network as trained so far is in %s", e.Out, e.Partial)
+}
+
+func (e PartialError) Unwrap() error { return e.Cause }
+
+func (r Request) onnx() (summary string, err error) {
 	n, _, err := rundir.LoadPlayable(r.Net)
 	if err != nil {
 		return "", err
 	}
 	summary = fmt.Sprintf("It is generation %d of %s, with the encoding %s", n.Generation, n.Game, n.Encoding.Name)
-	return summary, atomicfile.Write(r.Out, onnx.Encode(n))
+	return summary, r.guard().Replace(r.Out, onnx.Kind, output.Bytes(onnx.Encode(n)))
 }
 
-func (r Request) openXiangqi() (*export.Run, error) {
+// openXiangqi checks the output first, since reading a long run takes a while.
+func (r Request) openXiangqi(kind output.Kind) (*export.Run, error) {
+	if err := r.guard().Check(r.Out, kind); err != nil {
+		return nil, err
+	}
 	run, err := export.OpenRun(r.Net, r.Warn)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (r Request) openXiangqi() (*export.Run, error) {
 }
 
 func (r Request) nnue(ctx context.Context) (summary string, err error) {
-	run, err := r.openXiangqi()
+	run, err := r.openXiangqi(nnue.Kind)
 	if err != nil {
 		return "", err
 	}
@@ -103,16 +103,23 @@ func (r Request) nnue(ctx context.Context) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return n.Description, atomicfile.WriteFunc(r.Out, n.Write)
+	if ctx.Err() == nil {
+		return n.Description, r.guard().Replace(r.Out, nnue.Kind, n.Write)
+	}
+	where, err := r.guard().KeepPartial(r.Out, nnue.Kind, n.Write)
+	if err == nil && where != r.Out {
+		err = PartialError{r.Out, where, context.Cause(ctx)}
+	}
+	return n.Description + ", until it was interrupted", err
 }
 
 func (r Request) plain(ctx context.Context) (summary string, err error) {
-	run, err := r.openXiangqi()
+	run, err := r.openXiangqi(plain.Kind)
 	if err != nil {
 		return "", err
 	}
 	var written int
-	err = atomicfile.WriteFunc(r.Out, func(w io.Writer) (err error) {
+	err = r.guard().Replace(r.Out, plain.Kind, func(w io.Writer) (err error) {
 		written, err = plain.Write(ctx, w, run, plain.Options{Dialect: r.Ranks, Tactical: r.Tactical, Scale: r.Scale, Progress: r.Progress})
 		return err
 	})
@@ -124,6 +131,6 @@ func (r Request) dataset(ctx context.Context) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
-	positions, parts, err := dataset.Write(ctx, r.Out, run, r.Threads, r.Progress)
+	positions, parts, err := dataset.Write(ctx, r.guard(), r.Out, run, r.Threads, r.Progress)
 	return fmt.Sprintf("It has %d positions in %d parts, with the encoding %s", positions, parts, run.Network.Encoding.Name), err
 }

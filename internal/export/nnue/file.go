@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"chuhe/game/xiangqi"
+	"chuhe/internal/store/output"
 )
 
 // Suffix ends the name of a network's file, by custom.
@@ -26,6 +27,19 @@ const (
 )
 
 type header struct{ Version, Hash, DescriptionBytes uint32 }
+
+// descriptionStart begins the description of every network that Chuhe trains.
+const descriptionStart = "Trained by Chuhe"
+
+// Kind tells Chuhe's networks from those that were trained elsewhere.
+var Kind = output.Kind{Name: "a Fairy-Stockfish network that Chuhe wrote", Recognise: func(file *bufio.Reader) bool {
+	var h header
+	if binary.Read(file, binary.LittleEndian, &h) != nil || h.Version != version {
+		return false
+	}
+	description, _ := file.Peek(len(descriptionStart))
+	return string(description) == descriptionStart
+}}
 
 // Ignored reports whether Fairy-Stockfish would pass over a file of this name.
 func Ignored(path string) bool { return !strings.HasPrefix(filepath.Base(path), xiangqi.Name) }

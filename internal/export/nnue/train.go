@@ -62,6 +62,6 @@ func Train(ctx context.Context, run *export.Run, o Options) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.Description = fmt.Sprintf("Trained by Chuhe from generation %d: %d samples from %d positions", run.Network.Generation, t.samples(), window.Len())
+	n.Description = fmt.Sprintf(descriptionStart+" from generation %d: %d samples from %d positions", run.Network.Generation, t.samples(), window.Len())
 	return n, nil
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"chuhe/internal/store/output"
 )
 
 const (
@@ -85,8 +87,15 @@ func (g *graph) Node(op, output string, inputs ...string) {
 	g.message = g.bytes(graphNode, node.text(nodeOutput, output).text(nodeName, output).text(nodeOp, op))
 }
 
+// Kind tells the models that Chuhe wrote by their first two fields.
+var Kind = output.Starting("an ONNX model that Chuhe wrote", string(modelStart()))
+
+func modelStart() message {
+	return message{}.number(modelIRVersion, irVersion).text(modelProducer, "chuhe")
+}
+
 func (g *graph) model(doc string, properties [][2]string) []byte {
-	m := message{}.number(modelIRVersion, irVersion).text(modelProducer, "chuhe").text(modelDoc, doc).
+	m := modelStart().text(modelDoc, doc).
 		bytes(modelGraph, g.text(graphName, "chuhe")).bytes(modelOpset, message{}.number(opsetVersion, opset))
 	for _, p := range properties {
 		m = m.bytes(modelProperty, message{}.text(propertyKey, p[0]).text(propertyValue, p[1]))

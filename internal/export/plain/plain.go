@@ -11,8 +11,12 @@ import (
 	"chuhe/game/xiangqi"
 	"chuhe/internal/export"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/store/output"
 	"chuhe/nn"
 )
+
+// Kind knows the text by its first position.
+var Kind = output.Matching("positions in the plain format", `^fen .*\nmove .*\nscore .*\nply .*\nresult .*\ne\r?\n`)
 
 // Options are the settings of Write.
 type Options struct {

@@ -3,6 +3,8 @@ package arena
 import (
 	"errors"
 	"os"
+
+	"chuhe/internal/store/output"
 )
 
 // An Archive saves the games of a match or a tournament as they finish: in a journal, from which
@@ -16,23 +18,39 @@ type Archive struct {
 // Matches are played together. Each one's Pairing is its place here.
 type Matches []*Match
 
-// OpenArchive is that of [Matches], for one match.
-func (m *Match) OpenArchive(journalPath, pgnPath string, tally *Tally) (*Archive, error) {
-	return Matches{m}.OpenArchive(journalPath, pgnPath, tally.Add)
+// Files says where an archive is. Either name may be "" for none.
+type Files struct {
+	Journal, PGN string
+	Guard        output.Guard
 }
 
-// OpenArchive opens or creates the two files, either of which may be "" for none,
-// and calls add with the journal's games.
-func (ms Matches) OpenArchive(journalPath, pgnPath string, add func(*Played)) (a *Archive, err error) {
+// Check finds what would stop the files being written, before any player is loaded.
+func (f Files) Check() (err error) {
+	if f.Journal != "" {
+		err = f.Guard.Check(f.Journal, journalKind)
+	}
+	if f.PGN != "" && err == nil {
+		err = f.Guard.Check(f.PGN, output.PGN)
+	}
+	return err
+}
+
+// OpenArchive is that of [Matches], for one match.
+func (m *Match) OpenArchive(files Files, tally *Tally) (*Archive, error) {
+	return Matches{m}.OpenArchive(files, tally.Add)
+}
+
+// OpenArchive opens or creates the files, and calls add with the journal's games.
+func (ms Matches) OpenArchive(files Files, add func(*Played)) (a *Archive, err error) {
 	a = &Archive{matches: ms}
 	var earlier []*Played
-	if journalPath != "" {
-		if a.journal, earlier, err = ms.openJournal(journalPath); err != nil {
+	if files.Journal != "" {
+		if a.journal, earlier, err = ms.openJournal(files); err != nil {
 			return nil, err
 		}
 	}
-	if pgnPath != "" {
-		if a.pgn, err = ms.openPGN(pgnPath, earlier); err != nil {
+	if files.PGN != "" {
+		if a.pgn, err = ms.openPGN(files, earlier); err != nil {
 			return nil, errors.Join(err, a.Close())
 		}
 	}

@@ -23,7 +23,7 @@ const endgame = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
 func playArchived(t *testing.T, m *Match, games int, journal, pgn string) (tally *Tally, fresh int) {
 	t.Helper()
 	tally = new(Tally)
-	archive, err := m.OpenArchive(journal, pgn, tally)
+	archive, err := m.OpenArchive(Files{Journal: journal, PGN: pgn}, tally)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,15 +124,15 @@ func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
 	} {
 		m := original()
 		change(m)
-		_, err := m.OpenArchive(journal, "", new(Tally))
+		_, err := m.OpenArchive(Files{Journal: journal}, new(Tally))
 		errtest.Want(t, err, want)
 	}
-	open, err := original().OpenArchive(journal, "", new(Tally))
+	open, err := original().OpenArchive(Files{Journal: journal}, new(Tally))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer open.Close()
-	_, err = original().OpenArchive(journal, "", new(Tally))
+	_, err = original().OpenArchive(Files{Journal: journal}, new(Tally))
 	errtest.Want(t, err, "in use")
 }
 
@@ -152,7 +152,7 @@ func TestTheGoldenJournalServesOnlyItsOwnSearch(t *testing.T) {
 	}
 	released := search.Upgrade("{Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:1}")
 
-	_, err := matchWith(released+"0").OpenArchive(path, "", new(Tally))
+	_, err := matchWith(released+"0").OpenArchive(Files{Journal: path}, new(Tally))
 	errtest.Want(t, err, "the search has changed")
 	if got := readFile(t, path); !bytes.Equal(got, golden) {
 		t.Errorf("the refused journal became\n%s\nwant it unchanged", got)
@@ -178,7 +178,7 @@ func TestAFileThatIsNoSoundJournalIsLeftAlone(t *testing.T) {
 		sound + `{"index":1,"result":1,"plies":[{"m":65535}]}` + "\n": "move 1 is illegal",
 	} {
 		writeFile(t, path, []byte(content))
-		_, err := m.OpenArchive(path, "", new(Tally))
+		_, err := m.OpenArchive(Files{Journal: path}, new(Tally))
 		errtest.Want(t, err, want)
 		if string(readFile(t, path)) != content {
 			t.Errorf("%s: the file was changed", want)

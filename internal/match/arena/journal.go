@@ -12,20 +12,21 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"chuhe/game"
 	"chuhe/internal/play/search"
-	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/filelock"
+	"chuhe/internal/store/output"
 )
 
 const journalFormat = "chuhe match journal 1"
 
+var journalKind = output.Matching("the journal of a match", `^\x{FEFF}?\{.*"format": ?"chuhe match journal `)
+
 // A journal keeps a match's finished games so that it can be resumed. The file
 // is a line of JSON that describes the match, and then a line for each game.
 type journal struct {
-	file *os.File
-	lock *flock.Flock
+	file   *os.File
+	unlock func()
 }
 
 // journalHeader returns, as text, all that must not change when a match is
@@ -64,15 +65,23 @@ func (ms Matches) Fingerprint() string {
 
 // openJournal opens or creates the match's journal, and returns the games that
 // it holds. It refuses one of another match, or one that is in use.
-func (ms Matches) openJournal(path string) (*journal, []*Played, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
+func (ms Matches) openJournal(files Files) (*journal, []*Played, error) {
+	path := files.Journal
+	if err := files.Guard.Clear(path, journalKind); err != nil {
 		return nil, nil, err
 	}
-	j := &journal{file, flock.New(path + ".lock")}
-	if locked, err := j.lock.TryLock(); !locked {
-		return nil, nil, errors.Join(cmp.Or(err, fmt.Errorf("%s is in use by another match", path)), file.Close())
+	unlock, err := filelock.Try(output.Resolve(path) + ".lock")
+	if errors.Is(err, filelock.ErrHeld) {
+		return nil, nil, fmt.Errorf("%s is in use by another match", path)
+	} else if err != nil {
+		return nil, nil, err
 	}
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		unlock()
+		return nil, nil, err
+	}
+	j := &journal{file, unlock}
 	games, err := j.resume(ms)
 	if err != nil {
 		return nil, nil, errors.Join(fmt.Errorf("%s: %w", path, err), j.close())
@@ -166,7 +175,6 @@ func (j *journal) write(line any) error { return json.NewEncoder(j.file).Encode(
 
 // close flushes the journal to disk and unlocks it.
 func (j *journal) close() error {
-	err := errors.Join(j.file.Sync(), j.file.Close(), j.lock.Unlock())
-	_ = atomicfile.Remove(j.lock.Path())
-	return err
+	defer j.unlock()
+	return errors.Join(j.file.Sync(), j.file.Close())
 }

@@ -11,12 +11,13 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/store/output"
 )
 
 // openPGN opens or creates a PGN file, and appends those of the match's earlier
 // games that it lacks, as it may after the match was killed.
-func (ms Matches) openPGN(path string, earlier []*Played) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+func (ms Matches) openPGN(files Files, earlier []*Played) (*os.File, error) {
+	file, err := files.Guard.Append(files.PGN, output.PGN)
 	if err != nil {
 		return nil, err
 	}

@@ -114,6 +114,18 @@ func (s *Spec) read(text string) error {
 	return err
 }
 
+// Inputs lists the names by which players may read a file or a folder. Some of them lead nowhere.
+func Inputs(specs ...Spec) (names []string) {
+	for _, s := range specs {
+		if s.Engine != "" {
+			names = append(names, external.NamedFiles(s.Engine, s.Options)...)
+		} else {
+			names = append(names, s.Network)
+		}
+	}
+	return names
+}
+
 func (s *Spec) isRandom() bool { return s.Engine == "" && s.Network == "" && !s.Baseline }
 
 // limits returns those of a game's first move.

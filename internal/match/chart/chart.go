@@ -2,8 +2,10 @@
 package chart
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"image/png"
 	"io"
 
 	"gonum.org/v1/plot"
@@ -80,6 +82,18 @@ func (c Chart) Render(format Format) ([]byte, error) {
 	var image bytes.Buffer
 	_, err := canvas.WriteTo(&image)
 	return image.Bytes(), err
+}
+
+// Drew reports whether a file is one that Render made, by the mark of the encoder and the width of the picture.
+func (f Format) Drew(file *bufio.Reader) bool {
+	head, _ := file.Peek(256)
+	if f == SVG {
+		return bytes.Contains(head, []byte("Plotinum VG")) && bytes.Contains(head, fmt.Appendf(nil, `<svg width="%vpt"`, width.Points()))
+	}
+	// Go's encoder, unlike others, has nothing between the header and the pixels.
+	const secondChunkName = 37
+	size, err := png.DecodeConfig(bytes.NewReader(head))
+	return err == nil && size.Width == int(width.Dots(dotsPerInch)) && bytes.Index(head, []byte("IDAT")) == secondChunkName
 }
 
 func (c Chart) draw(canvas draw.Canvas) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"chuhe/internal/store/output"
 )
 
 // A Log records every line to and from engines. It is safe for concurrent use, and a nil one records nothing.
@@ -14,6 +16,9 @@ type Log struct {
 	writer io.Writer
 	err    error
 }
+
+// LogKind knows a log by its first line.
+var LogKind = output.Matching("a log of engines' lines", `^\d\d:\d\d:\d\d\.\d{3} .* [<>!] `)
 
 // The ways that a line goes.
 const (

@@ -15,6 +15,10 @@ type namedChart struct {
 	chart.Chart
 }
 
+var chartFormats = []chart.Format{chart.PNG, chart.SVG}
+
+func (c namedChart) fileName(format chart.Format) string { return c.name + "." + string(format) }
+
 func charts(report *Report, runs []*run) []namedChart {
 	return []namedChart{
 		{"elo-time", eloChart(report, runs, "Training time (CPU-seconds)", func(p Player) float64 { return *p.CPUSeconds })},

@@ -2,16 +2,20 @@ package ladder
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"chuhe/internal/match/chart"
 	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/filelock"
+	"chuhe/internal/store/output"
 )
 
 const (
@@ -22,18 +26,37 @@ const (
 // A folder holds a ladder's files, and is locked against other ladders. The
 // system drops the lock if the process dies.
 type folder struct {
-	path string
-	lock *flock.Flock
+	path  string
+	guard output.Guard
+	lock  *flock.Flock
+}
+
+// published returns the kinds of the CSV and the charts, by their names.
+func published() map[string]output.Kind {
+	kinds := map[string]output.Kind{csvName: output.Matching("a ladder's ratings", `^\x{FEFF}?name,run,generation,elo,`)}
+	for _, c := range charts(new(Report), nil) {
+		for _, format := range chartFormats {
+			kinds[c.fileName(format)] = output.Kind{Name: "a chart that Chuhe drew", Recognise: format.Drew}
+		}
+	}
+	return kinds
 }
 
 // claimFolder waits its turn, since the ladder ahead may well play the same games.
-func claimFolder(ctx context.Context, path string, logf func(string, ...any)) (*folder, error) {
-	f := &folder{path, flock.New(filepath.Join(path, "ladder.lock"))}
-	locked, err := false, os.MkdirAll(path, 0o777)
+func claimFolder(ctx context.Context, guard output.Guard, path string, logf func(string, ...any)) (*folder, error) {
+	f, kinds := &folder{path, guard, filelock.New(filepath.Join(path, "ladder.lock"))}, published()
+	locked, err := false, guard.MakeFolder(path)
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		if err == nil {
+			err = guard.Check(filepath.Join(path, name), kinds[name])
+		}
+	}
 	if err == nil {
 		locked, err = f.lock.TryLock()
 	}
-	if err != nil {
+	if errors.As(err, new(output.RefusedError)) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("the ladder cannot keep its files in %s (choose another folder with --out): %w", path, err)
 	}
 	if !locked {
@@ -42,9 +65,7 @@ func claimFolder(ctx context.Context, path string, logf func(string, ...any)) (*
 			return nil, err
 		}
 	}
-	atomicfile.RemoveLeftovers(path, func(name string) bool {
-		return name == csvName || strings.HasPrefix(name, "results-") || filepath.Ext(name) == ".png" || filepath.Ext(name) == ".svg"
-	})
+	atomicfile.RemoveLeftovers(path, func(name string) bool { return strings.HasPrefix(name, "results-") })
 	return f, nil
 }
 
@@ -77,9 +98,14 @@ func (f *folder) saveResults(c conditions, r results) error {
 	return atomicfile.Write(filepath.Join(f.path, c.fileName()), text)
 }
 
-// publish writes the CSV and the charts, and returns their paths.
-func (f *folder) publish(report *Report, runs []*run) ([]string, error) {
-	var paths []string
+// publish writes the CSV and the charts, and returns their paths. An interrupted ladder leaves earlier ones alone.
+func (f *folder) publish(report *Report, runs []*run) (paths []string, err error) {
+	kinds := published()
+	for name := range kinds {
+		if _, err := os.Stat(filepath.Join(f.path, name)); err == nil && !report.Complete {
+			return []string{}, nil
+		}
+	}
 	write := func(name string, encode func() ([]byte, error)) error {
 		content, err := encode()
 		if err != nil {
@@ -87,14 +113,14 @@ func (f *folder) publish(report *Report, runs []*run) ([]string, error) {
 		}
 		path := filepath.Join(f.path, name)
 		paths = append(paths, path)
-		return atomicfile.Write(path, content)
+		return f.guard.Replace(path, kinds[name], output.Bytes(content))
 	}
 	if err := write(csvName, func() ([]byte, error) { return encodeCSV(report.Players) }); err != nil {
 		return nil, err
 	}
 	for _, c := range charts(report, runs) {
-		for _, format := range []chart.Format{chart.PNG, chart.SVG} {
-			if err := write(c.name+"."+string(format), func() ([]byte, error) { return c.Render(format) }); err != nil {
+		for _, format := range chartFormats {
+			if err := write(c.fileName(format), func() ([]byte, error) { return c.Render(format) }); err != nil {
 				return nil, err
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"chuhe/internal/match/arena"
 	"chuhe/internal/play/opening"
 	"chuhe/internal/play/search"
+	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
 )
 
@@ -39,6 +40,8 @@ type Options struct {
 	Zero string
 	// Out takes the results and the charts. It defaults to a folder in the first run.
 	Out string
+	// Force lets the CSV and the charts replace files of another kind.
+	Force bool
 
 	Nodes       int // a network's simulations a move
 	Games       int // that each player needs, stored ones included
@@ -66,7 +69,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := claimFolder(ctx, cmp.Or(o.Out, filepath.Join(runs[0].Path, folderName)), o.Logf)
+	out, err := claimFolder(ctx, o.guard(), cmp.Or(o.Out, filepath.Join(runs[0].Path, folderName)), o.Logf)
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +97,14 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, fmt.Errorf("%s was deleted by its run, so nothing can be measured from it", zero.name)
 	}
 	report := &Report{Players: c.players(final, zero), Zero: zero.name, Differences: c.differences(final), Nodes: o.Nodes, NewGames: c.games, Complete: len(c.plan(final, c.quota)) == 0}
+	report.Folder = out.path
 	report.Files, err = out.publish(report, runs)
 	return report, err
+}
+
+func (o Options) guard() output.Guard {
+	zero, _ := arena.ParseSpec(o.Zero)
+	return output.Guard{Inputs: slices.Concat(o.Dirs, arena.Inputs(o.Anchors...), arena.Inputs(zero)), Force: o.Force}
 }
 
 func (o Options) loadEntrants(ctx context.Context, g game.Game, runs []*run) ([]*entrant, error) {

@@ -122,7 +122,7 @@ func TestAnInterruptedLadderReportsAndResumes(t *testing.T) {
 
 func TestASecondLadderWaitsItsTurn(t *testing.T) {
 	o := quick(t, newRun(t, 1, 0))
-	ahead, err := claimFolder(t.Context(), filepath.Join(o.Dirs[0], folderName), t.Logf)
+	ahead, err := claimFolder(t.Context(), o.guard(), filepath.Join(o.Dirs[0], folderName), t.Logf)
 	if err != nil {
 		t.Fatal(err)
 	}

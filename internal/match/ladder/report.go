@@ -22,7 +22,8 @@ type Report struct {
 	NewGames    int          `json:"new_games"` // played by this call
 	// Complete is false if the ladder was interrupted before everyone had their games.
 	Complete bool     `json:"complete"`
-	Files    []string `json:"files"` // the CSV and the charts
+	Files    []string `json:"files"` // the CSV and the charts, if this call wrote them
+	Folder   string   `json:"folder"`
 }
 
 // A Player is a row of the ladder. The pointers are nil for an anchor.

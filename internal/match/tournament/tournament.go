@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"chuhe/internal/match/arena"
+	"chuhe/internal/store/output"
 )
 
 // A Pairing is two players by their numbers.
@@ -56,6 +57,7 @@ type Options struct {
 	Games int
 	// Journal and PGN may be "".
 	Journal, PGN string
+	Guard        output.Guard
 	// Finished, unless it is nil, is called after each new game with its match and the number played in all.
 	Finished func(m *arena.Match, p *arena.Played, total int)
 }
@@ -70,7 +72,7 @@ func (t *Tournament) Play(ctx context.Context, o Options) error {
 		t.tallies[p.Pairing].Add(p)
 		total++
 	}
-	archive, err := t.matches.OpenArchive(o.Journal, o.PGN, count)
+	archive, err := t.matches.OpenArchive(arena.Files{Journal: o.Journal, PGN: o.PGN, Guard: o.Guard}, count)
 	if err != nil {
 		return err
 	}

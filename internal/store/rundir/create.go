@@ -7,9 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"chuhe/configs"
+	"chuhe/internal/store/filelock"
 	"chuhe/nn"
 )
 
@@ -38,12 +37,10 @@ func OpenOrCreate(path string, initial func() (Initial, error)) (d *Dir, created
 		return nil, false, err
 	}
 	// Files of these names are the user's, unless an earlier creation left its lock file here.
-	for _, name := range []string{configFile, championFile, metricsFile} {
-		if exists(d.file(name)) && !exists(d.file(createLockFile)) {
-			return nil, false, d.wouldOverwrite(name)
-		}
+	if name := d.inTheWay(); name != "" && !exists(d.file(createLockFile)) {
+		return nil, false, d.wouldOverwrite(name)
 	}
-	lock := flock.New(d.file(createLockFile))
+	lock := filelock.New(d.file(createLockFile))
 	if err := lock.Lock(); err != nil {
 		return nil, false, err
 	}
@@ -55,11 +52,10 @@ func OpenOrCreate(path string, initial func() (Initial, error)) (d *Dir, created
 }
 
 func (d *Dir) wouldOverwrite(name string) error {
-	err := fmt.Errorf("%s has no %s, and a new run would overwrite its %s: choose another folder", d.Path, stateFile, name)
-	if d.trainedWork() != "" {
-		return d.damage(err)
+	if d.trainedWork() != "" && d.wasRun() {
+		return d.damage(fmt.Errorf("%s has no %s, and a new run would overwrite its %s", d.Path, stateFile, name))
 	}
-	return err
+	return fmt.Errorf("%s holds no run, and a new run would overwrite its %s: choose another folder", d.Path, name)
 }
 
 // trainedWork names something in the folder that no creation, even one cut short, would leave. It returns "" if there is nothing.
@@ -67,6 +63,8 @@ func (d *Dir) trainedWork() string {
 	switch {
 	case exists(d.CheckpointPath()):
 		return checkpointFile
+	case exists(d.CandidatePath()):
+		return candidateFile
 	case exists(d.file(metricsFile)):
 		return metricsFile
 	case slices.Max(append(d.storedGenerations(), 0)) > 0:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -12,6 +11,7 @@ import (
 	"chuhe/configs"
 	"chuhe/data"
 	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/filelock"
 	"chuhe/nn"
 )
 
@@ -48,7 +48,7 @@ func OwnWith(path string, next *configs.Config) (*Owner, error) {
 
 func lockFolder(path string) (*Owner, error) {
 	o := &Owner{Dir: &Dir{Path: path}, since: time.Now()}
-	o.lock = flock.New(o.file(ownerLockFile))
+	o.lock = filelock.New(o.file(ownerLockFile))
 	// InUse holds the lock for an instant.
 	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
 	defer cancel()
@@ -61,12 +61,7 @@ func lockFolder(path string) (*Owner, error) {
 }
 
 // InUse reports whether a run, train or gate owns the folder now.
-func (d *Dir) InUse() bool {
-	probe := flock.New(d.file(ownerLockFile), flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
-}
+func (d *Dir) InUse() bool { return filelock.Held(d.file(ownerLockFile)) }
 
 // Close frees the folder.
 func (o *Owner) Close() { _ = o.lock.Close() }

@@ -8,6 +8,7 @@ package rundir
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,10 +82,12 @@ type Dir struct {
 func Open(path string) (*Dir, error) {
 	d := &Dir{Path: path}
 	var err error
-	if d.State, err = d.readState(); errors.Is(err, ErrNoRun) && d.trainedWork() == "" {
-		return nil, err
-	} else if err == nil {
+	if d.State, err = d.readState(); err == nil {
 		d.Config, err = d.readConfig()
+	} else if errors.Is(err, ErrNoRun) && (d.trainedWork() == "" || !d.wasRun()) {
+		return nil, err
+	} else if !beyondRepair(err) && !d.wasRun() {
+		return nil, fmt.Errorf("%s %w: its %s is not Chuhe's", path, ErrNoRun, stateFile)
 	}
 	if err != nil {
 		return nil, d.damage(err)

@@ -4,11 +4,8 @@
 package shardlock
 
 import (
-	"os"
-
-	"github.com/gofrs/flock"
-
 	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/filelock"
 )
 
 // Suffix follows the shard's name in that of its lock.
@@ -16,7 +13,7 @@ const Suffix = ".lock"
 
 // Hold locks a shard that is about to be made.
 func Hold(shard string) (release func(), err error) {
-	lock := flock.New(shard+Suffix, flock.SetPermissions(0o666))
+	lock := filelock.New(shard + Suffix)
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}
@@ -27,9 +24,4 @@ func Hold(shard string) (release func(), err error) {
 }
 
 // Held reports whether a shard that exists has a live writer.
-func Held(shard string) bool {
-	lock := flock.New(shard+Suffix, flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func Held(shard string) bool { return filelock.Held(shard + Suffix) }
