@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"chuhe/internal/store/rundir"
 )
 
 // These steps of TestBrowser see that the page loses nothing and misstates nothing.
@@ -16,10 +18,14 @@ func tellsRunsApart(b tab, run trainer) {
 	b.await(`/Candidate/.test($(".table").textContent) && $("#stored [aria-current=true]").textContent.includes($$("#moves button").length + " plies")`)
 
 	check(b, os.MkdirAll(filepath.Join(run.Path, "ladder"), 0o777))
-	check(b, os.WriteFile(filepath.Join(run.Path, "ladder", "ratings.csv"), []byte("run,generation,elo,elo_error,bound\na,0,5,20,\na,1,300,50,at_least\n"), 0o666))
+	check(b, os.WriteFile(filepath.Join(run.Path, "ladder", "ratings.csv"), []byte("name,run,generation,elo,elo_error,bound\nrandom,,,0,0,\ngen 0,a,0,5,20,\ngen 1,a,1,300,50,at_least\n"), 0o666))
 	b.click(`[href="#training"]`)
 	b.awaitText("#chart-ladderElo .u-legend", "Generation1Value≥ +250")
 	b.awaitText("#ratings", "0+5 ± 20")
+	b.awaitText("#chart-ladderElo h2", "Elo over a random player")
+	check(b, run.AddGain(rundir.Gain{Generation: 77, EarlierPairs: [5]int{5, 10, 30, 30, 25}, BuiltinPairs: [5]int{25, 30, 30, 10, 5}}))
+	b.awaitText("#charts .card:first-child .u-legend", "Generation77Value-108 ±")
+	b.awaitText("#totals", "Measured for generation 77, ")
 	b.awaitText("#activity", "under way")
 	archive, err := run.Archive()
 	check(b, err)
@@ -31,7 +37,7 @@ func tellsRunsApart(b tab, run trainer) {
 	other.Close()
 	b.restart(other.Path)
 	b.awaitText("#activity", "has ended")
-	b.await(`$("#gates-card").hidden && $("#chart-elo").hidden && $("#chart-ladderElo").hidden && $("#chart-speed .uplot").dataset.points === "3"`)
+	b.await(`$("#gates-card").hidden && $("#chart-ladderElo").hidden && $("#chart-speed .uplot").dataset.points === "3"`)
 	b.restart(run.Path)
 	b.click(`[href="#games"]`)
 }

@@ -82,7 +82,7 @@ func seesAChartGrow(b tab, run trainer) {
 	b.click(`[href="#training"]`)
 	for _, points := range []string{"1", "2"} {
 		run.train(1)
-		b.await(`$$('.uplot[data-points="` + points + `"]').length === 6 && $$("#gates tr").length === 1 + ` + points)
+		b.await(`$("#chart-valueLoss .uplot")?.dataset.points === "` + points + `" && $$("#gates tr").length === 1 + ` + points)
 	}
 	b.click(`[href="#games"]`)
 	b.await(`$("#stored [aria-current=true]") && $("#curve polygon")`)

@@ -82,6 +82,11 @@ func (s *site) savePGN(w http.ResponseWriter, r *http.Request) (any, error) {
 
 // restore opens a table from a memento.
 func (s *site) restore(w http.ResponseWriter, r *http.Request) (any, error) {
+	release, err := s.startJob(r.Context(), readingBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	var m memento
 	if err := readJSONWithin(w, r, &m, 3*maxRecordBytes); err != nil {
 		return nil, err
@@ -106,7 +111,7 @@ func (s *site) restore(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.admit(t), nil
+	return s.admit(r.Context(), t)
 }
 
 func readKept(pgn string) (*table, error) {

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -39,7 +40,7 @@ func (s *site) openRecord(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.claimSlot(r.Context())
+	release, err := s.startJob(r.Context(), readingBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (s *site) openRecord(w http.ResponseWriter, r *http.Request) (any, error) {
 	if number == 0 {
 		return nil, failure
 	}
-	return s.openFromFile(file, number)
+	return s.openFromFile(r.Context(), file, number)
 }
 
 // openSibling opens another game of the file that a table came from.
@@ -76,12 +77,12 @@ func (s *site) openSibling(w http.ResponseWriter, r *http.Request) (any, error) 
 	if err != nil || t.file == nil {
 		return nil, cmp.Or(err, errors.New("this game is not from a file"))
 	}
-	release, err := s.claimSlot(r.Context())
+	release, err := s.startJob(r.Context(), readingBytes)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return s.openFromFile(t.file, number)
+	return s.openFromFile(r.Context(), t.file, number)
 }
 
 func (s *site) listSiblings(w http.ResponseWriter, r *http.Request) (any, error) {
@@ -92,7 +93,7 @@ func (s *site) listSiblings(w http.ResponseWriter, r *http.Request) (any, error)
 	return t.file.games, nil
 }
 
-func (s *site) openFromFile(file *recordFile, number int) (any, error) {
+func (s *site) openFromFile(ctx context.Context, file *recordFile, number int) (any, error) {
 	seen := 0
 	for g, flaw := range record.Read(bytes.NewReader(file.body), file.name) {
 		if seen++; seen == number {
@@ -101,7 +102,7 @@ func (s *site) openFromFile(file *recordFile, number int) (any, error) {
 				return nil, err
 			}
 			t.file, t.number = file, number
-			return s.admit(t), nil
+			return s.admit(ctx, t)
 		}
 	}
 	return nil, fmt.Errorf("%s has no game %d: it holds %d", file.name, number, seen)

@@ -43,7 +43,8 @@ func (s *site) review(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.claimSlot(r.Context())
+	threads := min(runtime.GOMAXPROCS(0), maxReviewThreads)
+	release, err := s.startJob(r.Context(), int64(threads)*review.TableBytes+networkBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (s *site) review(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reviewer, err := review.New(network, t.game, min(runtime.GOMAXPROCS(0), maxReviewThreads), s.reviewNodes)
+	reviewer, err := review.New(network, t.game, threads, s.reviewNodes)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +139,7 @@ func (s *site) studyOfTable(w http.ResponseWriter, r *http.Request) (any, error)
 		study.plies[i].judged, study.plies[i].comment = p.judged, p.comment
 	}
 	study.verdict = t.verdict
-	return s.admit(study), nil
+	return s.admit(r.Context(), study)
 }
 
 var errNotOver = refuse(http.StatusConflict, "a game is reviewed once it is over")

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,9 +14,6 @@ import (
 const (
 	maxRequestBytes = 4 << 10
 	maxRecordBytes  = 4 << 20
-	maxJobs         = 4
-	// slotWait gives a search that was just abandoned time to free its slot.
-	slotWait = 500 * time.Millisecond
 	// transferTime is how long a client may take over a body or an answer.
 	transferTime = 2 * time.Minute
 )
@@ -99,16 +95,4 @@ func count(name, text string) (int, error) {
 		return 0, fmt.Errorf("%s is %.20q, not a whole number from 0 up", name, text)
 	}
 	return n, nil
-}
-
-// claimSlot admits one more long job.
-func (s *site) claimSlot(ctx context.Context) (release func(), err error) {
-	select {
-	case s.slots <- struct{}{}:
-		return func() { <-s.slots }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-time.After(slotWait):
-		return nil, refuse(http.StatusTooManyRequests, "%d searches are running already: try again in a moment", maxJobs)
-	}
 }

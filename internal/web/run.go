@@ -32,10 +32,13 @@ type runReport struct {
 	Games     int64 `json:"games"`
 	Positions int64 `json:"positions"`
 	// Gates holds only the generations after the one that the client has.
-	Gates   []gateReport    `json:"gates"`
-	Ladder  []ladderRating  `json:"ladder"`
-	Workers []rundir.Worker `json:"workers"`
-	trend.Report
+	Gates []gateReport `json:"gates"`
+	// Measurements are the run's own matches against its past and the built-in network, oldest first.
+	Measurements []trend.Report `json:"measurements"`
+	Ladder       []ladderRating `json:"ladder"`
+	// LadderZero names the player from whom the ladder's ratings are counted.
+	LadderZero string          `json:"ladder_zero"`
+	Workers    []rundir.Worker `json:"workers"`
 }
 
 type gateReport struct {
@@ -64,7 +67,7 @@ func (s *site) openDir() (*rundir.Dir, error) {
 
 // run is polled during training, so it reads the metrics only when there are new ones, and of the games only the headers.
 func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
-	report := runReport{Generations: []int{}, Gates: []gateReport{}, Ladder: []ladderRating{}, Workers: []rundir.Worker{}}
+	report := runReport{Generations: []int{}, Gates: []gateReport{}, Measurements: []trend.Report{}, Ladder: []ladderRating{}, Workers: []rundir.Worker{}}
 	after, err := count("after", r.URL.Query().Get("after"))
 	if err != nil || s.dir == "" {
 		return report, err
@@ -79,7 +82,10 @@ func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 	if archive, err := dir.Archive(); err == nil {
 		report.Games, report.Positions = archive.Totals.Games, archive.Totals.Positions
 	}
-	report.Report = trend.Of(dir.Gains())
+	gains := dir.Gains()
+	for i := range gains {
+		report.Measurements = append(report.Measurements, trend.Of(gains[:i+1]))
+	}
 	report.Generations = append(report.Generations, dir.Generations()...)
 	if dir.State.Generation > after {
 		metrics, err := dir.Metrics()
@@ -99,7 +105,8 @@ func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 	}
 	if file, err := os.Open(filepath.Join(dir.Path, "ladder", "ratings.csv")); err == nil {
 		defer file.Close()
-		report.Ladder = append(report.Ladder, readLadder(file)...)
+		ratings, zero := readLadder(file)
+		report.Ladder, report.LadderZero = append(report.Ladder, ratings...), zero
 	}
 	return report, nil
 }
@@ -120,10 +127,11 @@ func gain(m rundir.Metric) float64 {
 }
 
 // readLadder returns the ratings of the first run in a ladder's CSV, which is the folder's own.
-func readLadder(r io.Reader) (ratings []ladderRating) {
+// The player at zero is the only one whose rating has no margin.
+func readLadder(r io.Reader) (ratings []ladderRating, zero string) {
 	rows, err := csv.NewReader(r).ReadAll()
 	if err != nil || len(rows) == 0 {
-		return nil
+		return nil, ""
 	}
 	own := ""
 	for _, row := range rows[1:] {
@@ -136,9 +144,12 @@ func readLadder(r io.Reader) (ratings []ladderRating) {
 		generation, badGeneration := strconv.Atoi(cell("generation"))
 		elo, badElo := strconv.ParseFloat(cell("elo"), 64)
 		margin, _ := strconv.ParseFloat(cell("elo_error"), 64)
+		if badElo == nil && elo == 0 && margin == 0 && cell("bound") == "" {
+			zero = cell("name")
+		}
 		if badGeneration == nil && badElo == nil && math.Abs(elo)+math.Abs(margin) < math.MaxFloat64 && (ratings == nil || cell("run") == own) {
 			own, ratings = cell("run"), append(ratings, ladderRating{generation, elo, margin, cell("bound")})
 		}
 	}
-	return ratings
+	return ratings, zero
 }

@@ -67,15 +67,16 @@ func TestARunIsShownAndLeftAsItWas(t *testing.T) {
 const ladderCSV = "name,run,generation,elo,elo_error,bound\nrandom,,,0.0,0,\ngen 0,a,0,12.5,30,\ngen 4,a,4,300.0,50,at_least\ngen 5,a,5,NaN,1,\ngen 2,b,2,90.0,1,\n"
 
 func TestLadderRatingsAreTheRunsOwn(t *testing.T) {
-	if got := readLadder(strings.NewReader(ladderCSV)); !slices.Equal(got, []ladderRating{{0, 12.5, 30, ""}, {4, 300, 50, "at_least"}}) {
-		t.Errorf("got %v, want 12.5 for generation 0 and 300 for generation 4", got)
+	if got, zero := readLadder(strings.NewReader(ladderCSV)); zero != "random" || !slices.Equal(got, []ladderRating{{0, 12.5, 30, ""}, {4, 300, 50, "at_least"}}) {
+		t.Errorf("got %v over %q, want 12.5 for generation 0 and 300 for generation 4, over random", got, zero)
 	}
 }
 
 func FuzzLadder(f *testing.F) {
 	f.Add(ladderCSV)
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := json.Marshal(readLadder(strings.NewReader(text)))
+		ratings, _ := readLadder(strings.NewReader(text))
+		_, err := json.Marshal(ratings)
 		check(t, err)
 	})
 }

@@ -50,7 +50,7 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.claimSlot(r.Context())
+	release, err := s.startJob(r.Context(), maxSearchBytes+networkBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (s *site) analyse(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := s.claimSlot(r.Context())
+	release, err := s.startJob(r.Context(), maxSearchBytes+networkBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func (s *site) findShard(name string) (found *data.Shard, names []string, err er
 
 // eachGame visits a shard's games, numbered from 1, while visit returns true.
 func (s *site) eachGame(r *http.Request, shard *data.Shard, visit func(int, *data.Game) bool) error {
-	release, err := s.claimSlot(r.Context())
+	release, err := s.startJob(r.Context(), readingBytes)
 	if err != nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (s *site) openStored(_ http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("shard %s, game %d: %w", shard.Path, wanted, err)
 	}
-	return s.admit(t), nil
+	return s.admit(r.Context(), t)
 }
 
 func studyOfStored(label data.Label, stored *data.Game) (*table, error) {

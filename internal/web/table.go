@@ -72,6 +72,8 @@ type table struct {
 	number  int
 	// version counts changes, so that a search can tell that its position is gone.
 	version int
+	// release returns its memory to the budget.
+	release func()
 }
 
 // A tableRequest is the body of a request about a table.

@@ -151,10 +151,12 @@ func TestBadRequestsAreNamed(t *testing.T) {
 }
 
 func TestTheLongestUnusedTableCloses(t *testing.T) {
+	const room = 4
 	v := visit(t, "")
+	v.budget = newBudget(room*tableBytes, v.tables.closeOldest)
 	used, unused := v.open(setup{Game: "xiangqi"}), v.open(setup{Game: "xiangqi"})
 	used = v.play(used, "h2e2")
-	for range maxTables - 1 {
+	for range room - 1 {
 		v.open(setup{Game: "banqi"})
 	}
 	v.play(used, "h9g7")
@@ -177,9 +179,7 @@ func TestSearchesAreCappedAndStopWhenTheirClientLeaves(t *testing.T) {
 	server := httptest.NewServer(v.routes())
 	defer server.Close()
 	path := "/api/tables/" + v.open(setup{Game: "xiangqi"}).ID + "/analysis"
-	for range maxJobs - 1 {
-		v.slots <- struct{}{}
-	}
+	check(t, v.jobs.Acquire(t.Context(), maxJobs-1))
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL+path, strings.NewReader(`{"network":"builtin"}`))
@@ -189,11 +189,11 @@ func TestSearchesAreCappedAndStopWhenTheirClientLeaves(t *testing.T) {
 	defer response.Body.Close()
 	_, err = bufio.NewReader(response.Body).ReadString('\n')
 	check(t, err)
-	v.refused("POST "+path, `{"network":"builtin"}`, 429, "running already")
+	v.refused("POST "+path, `{"network":"builtin"}`, 429, "busy")
 	leave()
-	select {
-	case v.slots <- struct{}{}:
-	case <-time.After(analysisTime * 2 / 3):
+	soon, cancel := context.WithTimeout(t.Context(), analysisTime*2/3)
+	defer cancel()
+	if v.jobs.Acquire(soon, 1) != nil {
 		t.Error("the search outlived its client")
 	}
 }

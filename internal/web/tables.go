@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -19,11 +20,15 @@ import (
 )
 
 const (
-	maxTables       = 64
+	// These are estimates for the budget: a network with its integer copy, a reading of records, and a game's parts.
+	networkBytes    = 16 << 20
+	readingBytes    = 64 << 20
+	tableBytes      = 1 << 20
+	listedBytes     = 160
 	maxClockSeconds = 24 * 60 * 60
 )
 
-// tables are the open games. One more than the limit closes the longest unused.
+// tables are the open games. The budget closes the longest unused.
 type tables struct {
 	sync.Mutex
 	byUse []*table
@@ -33,9 +38,32 @@ func (ts *tables) add(t *table) {
 	ts.Lock()
 	defer ts.Unlock()
 	t.id = rand.Text()
-	if ts.byUse = append(ts.byUse, t); len(ts.byUse) > maxTables {
-		ts.byUse = slices.Delete(ts.byUse, 0, 1)
+	ts.byUse = append(ts.byUse, t)
+}
+
+func (ts *tables) closeOldest() bool {
+	ts.Lock()
+	defer ts.Unlock()
+	if len(ts.byUse) == 0 {
+		return false
 	}
+	ts.byUse[0].release()
+	ts.byUse = slices.Delete(ts.byUse, 0, 1)
+	return true
+}
+
+func (t *table) bytes() int64 {
+	bytes := tableBytes + len(t.preface)
+	for _, p := range t.plies {
+		bytes += len(p.comment)
+	}
+	if t.opponent != nil {
+		bytes += networkBytes
+	}
+	if t.file != nil {
+		bytes += cap(t.file.body) + listedBytes*len(t.file.games)
+	}
+	return int64(bytes)
 }
 
 // find returns a table, which stays open only if keep is set.
@@ -49,6 +77,8 @@ func (ts *tables) find(id string, keep bool) (*table, error) {
 	t := ts.byUse[i]
 	if ts.byUse = slices.Delete(ts.byUse, i, i+1); keep {
 		ts.byUse = append(ts.byUse, t)
+	} else {
+		t.release()
 	}
 	return t, nil
 }
@@ -89,7 +119,7 @@ func (s *site) openTable(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.admit(t), nil
+	return s.admit(r.Context(), t)
 }
 
 func (s *site) setUp(u setup) (*table, error) {
@@ -126,11 +156,16 @@ func (s *site) setUp(u setup) (*table, error) {
 }
 
 // admit adds a new table to the open ones, and returns its view.
-func (s *site) admit(t *table) *view {
+func (s *site) admit(ctx context.Context, t *table) (any, error) {
+	bytes := t.bytes()
+	if err := s.reserve(ctx, bytes); err != nil {
+		return nil, err
+	}
+	t.release = func() { s.memory.Release(bytes) }
 	t.Lock()
 	defer t.Unlock()
 	s.tables.add(t)
-	return t.view(s.now())
+	return t.view(s.now()), nil
 }
 
 // network loads "builtin", "champion" or a generation such as "gen-12". No name is ever a path.

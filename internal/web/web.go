@@ -85,14 +85,15 @@ func guardFor(bound *net.TCPAddr, host, token string) (guard, string) {
 type site struct {
 	dir    string
 	tables tables
-	// slots holds a mark for each search or other long job under way.
-	slots       chan struct{}
+	budget
 	now         func() time.Time
 	reviewNodes int
 }
 
 func newSite(dir string) *site {
-	return &site{dir: dir, slots: make(chan struct{}, maxJobs), now: time.Now, reviewNodes: review.DefaultNodes}
+	s := &site{dir: dir, now: time.Now, reviewNodes: review.DefaultNodes}
+	s.budget = newBudget(memoryBudget, s.tables.closeOldest)
+	return s
 }
 
 func (s *site) routes() http.Handler {

@@ -125,7 +125,8 @@ const (
 	DefaultNodes = 40_000
 	// secondLook is how much larger the searches are that confirm a mark.
 	secondLook = 3
-	tableBytes = 16 << 20
+	// TableBytes is the memory of each thread.
+	TableBytes = 16 << 20
 )
 
 // A Reviewer has a searcher for each thread. It is not safe for concurrent use.
@@ -139,7 +140,7 @@ type Reviewer struct {
 func New(network *nn.Network, g game.Game, threads, nodes int) (*Reviewer, error) {
 	r := &Reviewer{nodes: nodes, alphaBeta: alphabeta.Plays(g)}
 	for range threads {
-		s, err := search.New(search.Config{Settings: search.Strongest(g), Game: g, Network: network, Bytes: tableBytes})
+		s, err := search.New(search.Config{Settings: search.Strongest(g), Game: g, Network: network, Bytes: TableBytes})
 		if err != nil {
 			return nil, err
 		}

@@ -9,28 +9,31 @@ const height = 190;
 /** The speed is a mean over this many generations, as one may be over in a moment. */
 const speedSpan = 5;
 
-/** Without the gate, a candidate is promoted with no games. @param {GateReport} gate */
-export const wasJudged = (gate) => gate.gate_wins + gate.gate_draws + gate.gate_losses > 0;
-
 /** @type {(value: (gate: GateReport, i: number, gates: GateReport[]) => number | null) => (run: RunReport) => Point[]} */
 const each = (value) => ({ gates }) => gates.map((gate, i) => ({ generation: gate.generation, value: value(gate, i, gates) }));
 
+/** A match that one side swept gives only a bound, which is no point to draw. @type {(rating: "builtin_elo" | "recent_gain") => (run: RunReport) => Point[]} */
+const measured = (rating) => ({ measurements }) => measurements.filter((match) => !match[`${rating}_bound`]).map((match) =>
+  ({ generation: match.measured_generation, value: match[rating], text: lead(match[rating], match[`${rating}_error`]) }));
+
+/** @param {RunReport} run */
+const ladderPoints = ({ ladder }) => ladder.filter(({ bound }) => bound !== "unknown").map(({ generation, elo, elo_error, bound }) =>
+  ({ generation, value: elo, text: lead(elo, elo_error, bound) }));
+
+/** @param {RunReport} run */
+export const ladderTitle = ({ ladder_zero }) => word("ladderElo", ladder_zero === "random" ? word("randomPlayer") : ladder_zero || word("unnamedZero"));
+
 /** A panel with no points is hidden. @type {{title: string, points: (run: RunReport) => Point[]}[]} */
 const panels = [
-  { title: "ladderElo", points: ({ ladder }) => ladder.map(({ generation, elo, elo_error, bound }) => ({ generation, value: elo, text: lead(elo, elo_error, bound) })) },
-  { title: "elo", points: summedGains },
+  { title: "againstBuiltin", points: measured("builtin_elo") },
+  { title: "recentGain", points: measured("recent_gain") },
+  { title: "ladderElo", points: ladderPoints },
   { title: "valueLoss", points: each((gate) => gate.value_loss) },
   { title: "policyLoss", points: each((gate) => gate.policy_loss) },
   { title: "speed", points: each(speed) },
   { title: "length", points: each((gate) => gate.game_length) },
   { title: "drawRate", points: each((gate) => 100 * gate.draw_rate) },
 ];
-
-/** @param {RunReport} run */
-function summedGains({ gates }) {
-  let elo = 0;
-  return gates.filter(wasJudged).map((gate) => ({ generation: gate.generation, value: Math.round(elo += gate.promoted ? gate.gain : 0) }));
-}
 
 /** @param {GateReport} gate @param {number} i @param {GateReport[]} gates */
 function speed(gate, i, gates) {
@@ -75,8 +78,9 @@ function makePlots() {
 /** @param {RunReport} run */
 export function drawCharts(run) {
   const appearance = `${language} ${matchMedia("(prefers-color-scheme: dark)").matches}`;
-  const content = `${appearance} ${byId("charts").clientWidth} ${run.id} ${run.gates.length} ${JSON.stringify(run.ladder)}`;
+  const content = `${appearance} ${byId("charts").clientWidth} ${run.id} ${run.gates.length} ${run.measurements.length} ${JSON.stringify(run.ladder)}`;
   if (madeFor !== appearance) makePlots();
+  byId("chart-ladderElo").querySelector("h2")?.replaceChildren(ladderTitle(run));
   if (drawnFor === content) return;
   [madeFor, drawnFor, drawn] = [appearance, content, panels.map((panel) => panel.points(run))];
   panels.forEach(({ title }, i) => { byId(`chart-${title}`).hidden = drawn[i].length === 0; });

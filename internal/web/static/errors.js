@@ -43,7 +43,7 @@ const phrases = [
   [/the game is over/, "对局已经结束"],
   [/it is not your turn.*/, "还没轮到你走"],
   [/this game is no longer open.*/, "这局棋已关闭，请开始新对局"],
-  [/\d+ searches are running already.*/, "搜索太多，请稍后再试"],
+  [/the server is busy.*/, "搜索太多，请稍后再试"],
   [/it holds no game in.*/, "其中没有可读的棋谱"],
   [/it is (.*), which Chuhe does not read: save.*/, "不支持这种格式（$1），请先另存为 PGN 或 XQF"],
   [/it is (.*), which Chuhe does not read: unpack.*/, "这是压缩文件，请先解压"],

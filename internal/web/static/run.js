@@ -7,7 +7,7 @@ const pollMilliseconds = 2000;
 /** Unlike the server's report, it has every gate so far. @type {RunReport} */
 export let run = {
   game: "", id: "", running: false, games: 0, positions: 0,
-  state: { generation: 0, champion: 0, wall_seconds: 0 }, generations: [], gates: [], ladder: [], workers: [],
+  state: { generation: 0, champion: 0, wall_seconds: 0 }, generations: [], gates: [], measurements: [], ladder: [], ladder_zero: "", workers: [],
 };
 /** Whether the last poll was answered. */
 export let answering = true;

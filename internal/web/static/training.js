@@ -1,5 +1,5 @@
 // The training tab.
-import { drawCharts, wasJudged } from "./charts.js";
+import { drawCharts, ladderTitle } from "./charts.js";
 import { byId, html } from "./dom.js";
 import { answering, run } from "./run.js";
 import { duration, language, lead, signed, word } from "./words.js";
@@ -12,6 +12,22 @@ const row = (cell, texts, kind = "") => html("tr", { class: kind }, ...texts.map
 
 /** @param {string[]} keys */
 const heading = (...keys) => row("th", keys.map((key) => word(key)));
+
+/** Without the gate, a candidate is promoted with no games. @param {GateReport} gate */
+const wasJudged = (gate) => gate.gate_wins + gate.gate_draws + gate.gate_losses > 0;
+
+/** @param {Measurement} [match] */
+const recentGain = (match) => lead(match?.recent_gain, match?.recent_gain_error, match?.recent_gain_bound);
+
+/** @param {Measurement} [match] */
+const againstBuiltin = (match) => lead(match?.builtin_elo, match?.builtin_elo_error, match?.builtin_elo_bound);
+
+/** Says which champion a measurement is of, and how far the run has gone since. @param {Measurement} match */
+function age({ measured_generation: measured }) {
+  if (measured === run.state.champion) return word("measuredNow", measured);
+  const then = run.gates.find((gate) => gate.generation === measured)?.wall_seconds ?? 0;
+  return word("measuredBefore", measured, duration(Math.max(run.state.wall_seconds - then, 0)));
+}
 
 let listedFor = "";
 
@@ -27,15 +43,19 @@ export function drawTraining() {
     gameCount: number(run.games),
     positions: number(run.positions),
     trainingTime: duration(run.state.wall_seconds),
-    recentGain: lead(run.recent_gain, run.recent_gain_error, run.recent_gain_bound),
-    againstBuiltin: lead(run.builtin_elo, run.builtin_elo_error, run.builtin_elo_bound),
   };
-  const worry = run.trend === "stalled" || run.trend === "sliding" ? word(run.trend) : "";
+  const latest = run.measurements.at(-1);
+  const ratings = { recentGain: recentGain(latest), againstBuiltin: againstBuiltin(latest) };
+  const worry = latest?.trend === "stalled" || latest?.trend === "sliding" ? `${word(latest.trend)} ${age(latest)}` : "";
   Object.assign(byId("trend"), { hidden: worry === "", textContent: worry });
-  byId("totals").replaceChildren(...Object.entries(totals).map(([key, text]) =>
-    html("div", { class: "card" }, html("dt", {}, word(key)), html("dd", {}, text))));
+  byId("totals").replaceChildren(...Object.entries({ ...totals, ...ratings }).map(([key, text]) =>
+    html("div", { class: "card" }, html("dt", {}, word(key)), html("dd", {}, text), latest && key in ratings ? html("dd", { class: "note" }, age(latest)) : "")));
   drawCharts(run);
   drawGates();
+  byId("measurements-card").hidden = !latest;
+  byId("measurements").replaceChildren(heading("generation", "againstBuiltin", "recentGain"), ...run.measurements.toReversed().map((match) =>
+    row("td", [String(match.measured_generation), againstBuiltin(match), recentGain(match)])));
+  byId("ratings-title").textContent = ladderTitle(run);
   byId("ratings-card").hidden = run.ladder.length === 0;
   byId("ratings").replaceChildren(heading("generation", "gain"), ...run.ladder.toReversed().map(({ generation, elo, elo_error, bound }) =>
     row("td", [String(generation), lead(elo, elo_error, bound)])));
@@ -46,7 +66,7 @@ export function drawTraining() {
 
 function drawGates() {
   const judged = run.gates.filter(wasJudged);
-  byId("gates-card").hidden = byId("elo-note").hidden = judged.length === 0;
+  byId("gates-card").hidden = judged.length === 0;
   const content = `${language} ${run.id} ${run.gates.length}`;
   if (listedFor === content) return;
   listedFor = content;

@@ -78,6 +78,18 @@ interface GateReport {
   gain: number;
 }
 
+interface Measurement {
+  measured_generation: number;
+  measured_against: number;
+  recent_gain: number;
+  recent_gain_error: number;
+  recent_gain_bound?: string;
+  builtin_elo: number;
+  builtin_elo_error: number;
+  builtin_elo_bound?: string;
+  trend?: string;
+}
+
 interface RunReport {
   game: string;
   state: { generation: number; champion: number; wall_seconds: number };
@@ -87,13 +99,8 @@ interface RunReport {
   games: number;
   positions: number;
   gates: GateReport[];
-  recent_gain?: number | null;
-  recent_gain_error?: number | null;
-  recent_gain_bound?: string;
-  builtin_elo?: number | null;
-  builtin_elo_error?: number | null;
-  builtin_elo_bound?: string;
-  trend?: string;
+  measurements: Measurement[];
+  ladder_zero: string;
   ladder: { generation: number; elo: number; elo_error: number; bound?: string }[];
   workers: { name: string; threads: number; games: number; games_per_second: number; seen: string }[];
 }
