@@ -94,32 +94,6 @@ func (s Summary) Accuracy() *float64 {
 	return new(math.Round(1000*s.credit/float64(s.choices)) / 10)
 }
 
-// A Ply is a player's move, with the position before it as that player saw it.
-type Ply struct {
-	Before game.State
-	Move   game.Move
-}
-
-// Plies divides a game's legal moves into plies.
-func Plies(start game.State, moves []game.Move) (plies []Ply) {
-	s := start.Clone()
-	for i, m := range moves {
-		if s.Mover() == game.Chance {
-			s.Play(m)
-			continue
-		}
-		seen := game.View(s, s.Mover())
-		if s.Play(m); i+1 < len(moves) || !game.Judge(s).Over() {
-			// A search takes any repetition for the end of the game, but people repeat to gain time.
-			snapshot := seen.AppendSnapshot(nil)
-			seen = start.Clone()
-			seen.Restore(snapshot)
-		}
-		plies = append(plies, Ply{seen, m})
-	}
-	return plies
-}
-
 const (
 	// DefaultNodes is the size of a move's first search.
 	DefaultNodes = 40_000
