@@ -50,3 +50,9 @@ type Verdict struct {
 
 // Over reports whether the game has ended.
 func (v Verdict) Over() bool { return v.Result != Ongoing }
+
+// An Oracle knows the results of some states under best play, as endgame tables do. It is safe for concurrent use.
+type Oracle interface {
+	// Exact returns the result of a state that the rules have not ended, or Ongoing if that is not known.
+	Exact(s State) Result
+}

@@ -15,6 +15,8 @@ type Line struct {
 	Value, Draw float32
 	// Mate is the number of plies to a proven end: positive for a win, negative for a loss, else 0.
 	Mate int
+	// Exact says that Value is the result under best play, as an endgame table shows it.
+	Exact bool
 }
 
 // Lines returns up to n root moves, best first. After a search that found a move it returns at least one.

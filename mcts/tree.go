@@ -11,6 +11,9 @@ import (
 // A Tree is a search's memory of one game. It keeps what is still of use from
 // move to move, within a fixed budget. Its methods are not safe for concurrent use.
 type Tree struct {
+	// Oracle, unless it is nil, gives exact values to the positions below the root that it knows.
+	Oracle game.Oracle
+
 	params Params
 	state  game.State // the root's
 	// When the store fills, what is worth keeping is copied to the spare and the two swap.

@@ -150,7 +150,12 @@ func (w *walker) grow(n *node, s status, view game.Seat) (scored bool, p progres
 		w.graft(w.mateInOne(moves))
 		return false, done
 	}
-	if v := w.state.Judge(len(w.played)); v.Over() {
+	v := w.state.Judge(len(w.played))
+	if !v.Over() && t.Oracle != nil {
+		// An oracle's result is no proof, since a proof is announced as a mate with its line.
+		v = game.Verdict{Result: t.Oracle.Exact(w.state), PathDependent: true}
+	}
+	if v.Over() {
 		settled := outcomeOf(v.Result.Score(view))
 		if v.PathDependent {
 			settled |= pathOnly

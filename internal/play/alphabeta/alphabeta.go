@@ -21,6 +21,8 @@ type Request struct {
 	Mate int
 	// Only, if not empty, lists the moves that may be chosen.
 	Only []game.Move
+	// Oracle, unless it is nil, is asked about each position that a capture leads to.
+	Oracle game.Oracle
 	// Lines is how many of the best moves get a score of their own.
 	Lines int
 	// Expired ends the search. Every thread asks it, several times a millisecond.

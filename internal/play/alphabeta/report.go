@@ -38,6 +38,10 @@ func (t *thread) lineOf(r rootMove) mcts.Line {
 		}
 	}
 	switch plies := len(line.Moves); {
+	case max(r.score, -r.score) >= leastByOracle && max(r.score, -r.score) <= wonByOracle:
+		line.Exact = true
+	case !verdict.Over() && t.request.Oracle != nil && t.request.Oracle.Exact(end) == game.Draw:
+		line.Draw = 1
 	case !verdict.Over():
 		_, line.Draw = t.evaluator.Value(end)
 	case verdict.Result == game.Draw:

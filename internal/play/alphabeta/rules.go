@@ -1,5 +1,7 @@
 package alphabeta
 
+import "chuhe/game"
+
 // search returns the position's score if that is inside the window, and otherwise a bound
 // on it. It applies the rules that look at the path, and leaves the rest to expand and leaf.
 // A cut node is one that is expected to fail high.
@@ -42,12 +44,28 @@ func (t *thread) search(alpha, beta, depth, ply int, cut bool) int {
 		return ceiling
 	case t.position.Dead() && len(t.position.AppendMoves(t.moves[:0])) > 0:
 		return 0
+	}
+	if plies == 0 && t.request.Oracle != nil {
+		if result := t.request.Oracle.Exact(t.position); result != game.Ongoing {
+			return t.oracleScore(result, ply)
+		}
+	}
+	switch {
 	case ply >= maxPly-1:
 		return scoreOf(t.evaluator.Odds(t.position))
 	case depth <= 0:
 		return clamp(t.leaf(alpha, beta, ply, trustTable), floor, ceiling)
 	}
 	return clamp(t.expand(alpha, beta, min(depth, MaxDepth), ply, cut, trustTable, 0), floor, ceiling)
+}
+
+// oracleScore still tells a mate from any other loss.
+func (t *thread) oracleScore(result game.Result, ply int) int {
+	score := result.Score(t.position.Mover())
+	if score < 0 && len(t.position.AppendMoves(t.moves[:0])) == 0 {
+		return -mate + ply
+	}
+	return score * (wonByOracle - ply)
 }
 
 // remember stores a node's result. A score that relies on the path to the node is left out.

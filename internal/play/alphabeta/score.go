@@ -9,6 +9,9 @@ const (
 	maxStatic = 8000
 	// wonByRule is the score when the opponent has lost by perpetual check or chase.
 	wonByRule = 20_000
+	// A win that an oracle knows of, n plies from the root, scores wonByOracle − n.
+	wonByOracle   = 25_000
+	leastByOracle = wonByOracle - maxPly
 	// A mate in n plies from the root scores mate − n.
 	mate      = 30_000
 	leastMate = mate - maxPly
@@ -44,12 +47,12 @@ func scoreOf(win, loss float32) int {
 
 func valueOf(score int) float32 { return float32(math.Tanh(float64(score) / (2 * scorePerNat))) }
 
-// shiftMate moves a mate so many plies nearer, since the table counts from a position and the search from its root.
+// shiftMate moves a mate or an oracle's win so many plies nearer, since the table counts from a position and the search from its root.
 func shiftMate(score, plies int) int {
 	switch {
-	case score >= leastMate:
+	case score >= leastByOracle:
 		return score + plies
-	case score <= -leastMate:
+	case score <= -leastByOracle:
 		return score - plies
 	}
 	return score
