@@ -17,18 +17,20 @@ import (
 
 type compareCommand struct {
 	Configs   []string       `arg:"" sep:"none" name:"config" help:"A preset or a file, then any changes: default,train.reuse=8."`
-	Time      *time.Duration `xor:"budget" placeholder:"3m" help:"Time for each run (default: 1m)."`
+	Time      *time.Duration `xor:"budget" placeholder:"3m" help:"Processor time for each run (default: 1m)."`
 	Positions *int64         `xor:"budget" placeholder:"N" help:"Positions for each run. Use this unless the change alters what a position costs."`
 	Seeds     int            `default:"3" placeholder:"N" help:"Runs of each config (default: 3)."`
 	Game      string         `placeholder:"G" help:"xiangqi (default), banqi, banqi-simple or jieqi."`
 	Rules     string         `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
-	Init      string         `placeholder:"NET" help:"Begin every run from this network."`
+	Init      string         `xor:"start" placeholder:"NET" help:"Begin every run from this network."`
+	From      string         `xor:"start" placeholder:"RUN" help:"Go on from a copy of this run, with its games. The config stored stands for its own settings."`
 	Games     int            `default:"200" placeholder:"N" help:"Games for each run (default: 200)."`
 	Limit     string         `default:"nodes=100" placeholder:"SETTINGS" help:"The networks' settings in them, as in arena (default: nodes=100)."`
 	Opponent  string         `placeholder:"PLAYER" help:"Whom each run plays (default: the runs of the other configs)."`
 	Threads   int            `placeholder:"N" help:"Runs or games at a time (default: one a core)."`
 	Dir       string         `default:"runs/compare" placeholder:"FOLDER" help:"Where the runs and games are kept (default: runs/compare)."`
 	JSON      bool           `name:"json" help:"Print JSON."`
+	forceFlag
 }
 
 func (*compareCommand) Help() string {
@@ -37,6 +39,7 @@ func (*compareCommand) Help() string {
 Examples:
 
     chuhe compare default default,train.reuse=8 --time 3m
+    chuhe compare stored train.reuse=8 --from runs/xiangqi --time 15m --seeds 2
     chuhe compare default mine.toml --positions 1000000 --seeds 5 --opponent engine=fairy-stockfish,nodes=1000 --rules check-only`
 }
 
@@ -57,6 +60,12 @@ func (c *compareCommand) options() (o compare.Options, err error) {
 		return o, usagef("--seeds is %d, outside 1 to %d", c.Seeds, maxTournamentPlayers/len(c.Configs))
 	case c.Games < 1 || c.Games > maxTournamentGames/maxTournamentPlayers:
 		return o, usagef("--games is %d, outside 1 to %d", c.Games, maxTournamentGames/maxTournamentPlayers)
+	}
+	o.Guard = c.guard(append([]string{c.Init, c.From}, c.Configs...)...)
+	if c.From != "" {
+		if o.From, err = rundir.Open(c.From); err != nil {
+			return o, err
+		}
 	}
 	if c.Opponent != "" {
 		spec, err := arena.ParseSpec(c.Opponent)

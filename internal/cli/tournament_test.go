@@ -49,8 +49,8 @@ func TestCompareFindsTheConfigThatLearns(t *testing.T) {
 	dir := t.TempDir()
 	args := []string{"compare", "smoke,train.rate=1e-6", "smoke", "--positions", "25000", "--seeds", "2", "--games", "24", "--limit", "nodes=16", "--dir", dir}
 	r := reportOf[compare.Report](t, args...)
-	if c := r.Configs[1]; c.Lead < 50 || len(c.Runs) != 2 || r.Games != 48 {
-		t.Errorf("got %+v, want a clear lead for the second config, over 48 games", r)
+	if c := r.Configs[1]; c.Lead < 50 || len(c.Runs) != 2 || r.Games != 144 {
+		t.Errorf("got %+v, want a clear lead for the second config, over 144 games", r)
 	}
 	if again := reportOf[compare.Report](t, args...); again.Configs[1].Lead != r.Configs[1].Lead {
 		t.Errorf("a second call gave %+v", again)

@@ -18,6 +18,8 @@ type Report struct {
 	Configs  []Config `json:"configs"`
 	Games    int      `json:"games"`
 	Forfeits int      `json:"forfeits"`
+	// Chart is the path of the picture of the learning curves.
+	Chart string `json:"chart"`
 }
 
 // A Config is the mean of one config's runs.
@@ -29,6 +31,7 @@ type Config struct {
 	Lead      float64  `json:"lead"`
 	LeadError float64  `json:"lead_error"`
 	Runs      []Result `json:"runs"`
+	Curve     []Point  `json:"curve"`
 }
 
 // A Result is one run's rating, with the error of its games alone.
@@ -48,20 +51,31 @@ func (o Options) report(contest *tournament.Tournament, trials []trial) (*Report
 	r := &Report{Zero: "the mean of all the runs", Configs: make([]Config, len(o.Configs)), Games: played.Games, Forfeits: played.Forfeits}
 	groups, elos := make([][]int, len(o.Configs)), make([][]float64, len(o.Configs))
 	var zero []int
+	firstEnd := len(stages) * len(trials)
 	for i, t := range trials {
-		groups[t.config], zero = append(groups[t.config], i), append(zero, i)
+		groups[t.config], zero = append(groups[t.config], firstEnd+i), append(zero, firstEnd+i)
 	}
 	if o.Opponent != nil {
-		r.Zero, zero = o.Opponent.Name, []int{len(trials)}
+		r.Zero, zero = o.Opponent.Name, []int{firstEnd + len(trials)}
 	}
 	for i, t := range trials {
-		elo, c := ratings.GroupLead([]int{i}, zero), &r.Configs[t.config]
+		elo, c := ratings.GroupLead([]int{firstEnd + i}, zero), &r.Configs[t.config]
 		c.Runs, elos[t.config] = append(c.Runs, Result{t.path, t.initial.Config.Seed, elo.Elo, elo.Margin()}), append(elos[t.config], elo.Elo)
 	}
 	spread := seedsMargin(elos)
 	for i := range r.Configs {
 		c, elo := &r.Configs[i], ratings.GroupLead(groups[i], zero)
 		c.Name, c.Elo, c.EloError = o.Configs[i], elo.Elo, max(elo.Margin(), spread)
+		budget, _ := o.budget()
+		for stage, share := range stages {
+			var earlier []int
+			for _, end := range groups[i] {
+				earlier = append(earlier, end-firstEnd+stage*len(trials))
+			}
+			elo := ratings.GroupLead(earlier, zero)
+			c.Curve = append(c.Curve, Point{share * budget, elo.Elo, max(elo.Margin(), spread)})
+		}
+		c.Curve = append(c.Curve, Point{budget, c.Elo, c.EloError})
 		if lead := ratings.GroupLead(groups[i], groups[0]); i > 0 {
 			c.Lead, c.LeadError = lead.Elo, max(lead.Margin(), math.Sqrt2*spread)
 		}
@@ -98,6 +112,7 @@ func (r *Report) String() string {
 	for _, c := range r.Configs[1:] {
 		fmt.Fprintf(&text, "%+5.0f ± %3.0f  %s\n", c.Lead, c.LeadError, c.Name)
 	}
+	fmt.Fprintf(&text, "The learning curves are in %s.\n", r.Chart)
 	if len(r.Configs[0].Runs) < 2 {
 		text.WriteString("With one seed, the margins leave out the luck of training.\n")
 	}

@@ -151,6 +151,24 @@ func (r Request) Resume(dir *rundir.Dir) (configs.Config, error) {
 	return next, r.admit(next)
 }
 
+// Adopt is Resume for a copy of the run, which also takes the settings of r.Config, as far as a run that has begun can.
+func (r Request) Adopt(dir *rundir.Dir) (configs.Config, error) {
+	adopted := *dir
+	if r.Config != "" {
+		named, err := r.load(dir.Config.Game)
+		if err != nil {
+			return named, err
+		}
+		stored := dir.Config
+		named.Seed, named.Rules, named.Encoding, named.Network = stored.Seed, stored.Rules, stored.Encoding, stored.Network
+		if err := dir.CheckChanges(named); err != nil {
+			return named, err
+		}
+		adopted.Config = named
+	}
+	return r.Resume(&adopted)
+}
+
 // Ignored lists where r.Config differs from the settings that Resume returned.
 // It refuses a config that the run's network does not fit.
 func (r Request) Ignored(dir *rundir.Dir, next configs.Config) ([]configs.Change, error) {
