@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 from safetensors import safe_open
@@ -66,7 +67,15 @@ def check_resaving(binary: str, champion: Path, copy: Path) -> None:
         sys.exit("A network that is saved again evaluates differently.")
 
 
+def check_device() -> None:
+    for version, wanted in {"2.4.0": "cpu", "2.9.1": "cpu", "2.10.0+cpu": "mps"}.items():
+        with patch("torch.__version__", version), patch("torch.backends.mps.is_available", return_value=True), patch("torch.cuda.is_available", return_value=False):
+            if train.choose_device().type != wanted:
+                sys.exit(f"On a Mac, torch {version} should train on {wanted}.")
+
+
 def main(binary: str) -> None:
+    check_device()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run, dataset, net = brief_run(binary, folder), folder / "dataset", folder / "net.safetensors"

@@ -5,7 +5,7 @@
     python train.py dataset net.safetensors --hidden 512 --epochs 2
     chuhe arena net.safetensors runs/xiangqi
 
-It needs torch, safetensors, packaging and numpy.
+It needs torch 2.4, safetensors 0.6.2, packaging and numpy, or later versions. Apple's GPU is used from torch 2.10.
 """
 
 import argparse
@@ -16,7 +16,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import safetensors
 import torch
+from packaging.version import Version
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -25,6 +27,10 @@ from torch.nn import functional
 VALUE_WEIGHT = 6.0
 # A part holds whole games, so a batch is drawn from many parts at once.
 PARTS_IN_MEMORY = 32
+# Older ones cannot read U16 tensors, or lack the fused AdamW on a processor.
+LEAST_TORCH, LEAST_SAFETENSORS = "2.4", "0.6.2"
+# This is the first to have the gradient of embedding_bag on Apple's GPU.
+LEAST_TORCH_FOR_MPS = "2.10"
 
 
 @dataclass
@@ -128,6 +134,23 @@ def describe(parts: list[Path]) -> tuple[dict[str, str], int]:
     return metadata, positions
 
 
+def may_replace(path: Path) -> bool:
+    folder = path.resolve().parent
+    in_run = ((folder.parent if folder.name == "nets" else folder) / "run.json").exists()
+    with path.open("rb") as file:
+        return not in_run and b'"chuhe-network"' in file.read(4096)
+
+
+def is_at_least(version: str, least: str) -> bool:
+    return bool(Version(version).release >= Version(least).release)
+
+
+def choose_device() -> torch.device:
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() and is_at_least(torch.__version__, LEAST_TORCH_FOR_MPS) else "cpu")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dataset", type=Path)
@@ -137,11 +160,16 @@ def main() -> None:
     args = parser.parse_args()
     if any(width < 32 or width % 32 for width in (args.hidden, args.value, args.policy)):
         parser.error("each width must be a multiple of 32")
+    for module, least in ((torch, LEAST_TORCH), (safetensors, LEAST_SAFETENSORS)):
+        if not is_at_least(module.__version__, least):
+            sys.exit(f"{module.__name__} is version {module.__version__}, and this needs {least} or later")
+    if args.out.exists() and not may_replace(args.out):
+        sys.exit(f"{args.out} exists, and is no network or is a run's own: choose another name")
     if not (parts := sorted(args.dataset.glob("part-*.safetensors"))):
         sys.exit(f"{args.dataset} has no parts: make them with chuhe export --format dataset")
 
     metadata, positions = describe(parts)
-    device = torch.device("cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu")
+    device = choose_device()
     network = Network(int(metadata["inputs"]), int(metadata["move_inputs"]), args.hidden, args.value, args.policy).to(device)
     optimizer = torch.optim.AdamW(network.parameters(), args.rate, weight_decay=0.03, fused=True)
     samples, began = 0, time.monotonic()
