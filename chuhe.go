@@ -5,7 +5,7 @@
 // Positions and moves are those of [chuhe/game]. A game of your own is added
 // with [chuhe/game/all.Register], and checked with [chuhe/game/gametest.Check].
 //
-// In every struct of options, a zero field means the default.
+// In every struct of options, a zero field means the default. The default Warn writes to the standard logger.
 package chuhe
 
 import (

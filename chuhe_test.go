@@ -80,3 +80,21 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestTrainSaysWhatItDoesNotTakeOnResuming(t *testing.T) {
+	run, file := filepath.Join(t.TempDir(), "run"), filepath.Join(t.TempDir(), "mine.toml")
+	var said []string
+	o := TrainOptions{Config: "smoke", Set: []string{"train.rate=0.0011"}, Positions: 1, Threads: 1, Warn: func(err error) { said = append(said, err.Error()) }}
+	must(Train(t.Context(), run, o))
+	o.Set = nil
+	if must(Train(t.Context(), run, o)); len(said) != 1 || !strings.Contains(said[0], "train.rate = 0.0011 holds") {
+		t.Errorf("got %q, want one note, on train.rate", said)
+	}
+	if err := os.WriteFile(file, []byte("[network]\nhidden = 2048\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	o.Config = file
+	if _, err := Train(t.Context(), run, o); err == nil || !strings.Contains(err.Error(), "does not fit") {
+		t.Errorf("got %v, want a wider config refused", err)
+	}
+}

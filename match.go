@@ -3,6 +3,7 @@ package chuhe
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"chuhe/game"
 	"chuhe/game/all"
@@ -19,6 +20,8 @@ type MatchOptions struct {
 	Games   int
 	Seed    int64
 	Threads int
+	// Warn is told of doubts about a player or the result.
+	Warn func(error)
 }
 
 // A Rating is a lead in Elo, with its 95% margin.
@@ -57,14 +60,21 @@ func Match(ctx context.Context, first, second string, o MatchOptions) (result Ma
 	if m.Game, err = all.Find(cmp.Or(o.Game, played, all.Default), o.Rules); err != nil {
 		return result, err
 	}
+	news := &observer{warn: o.Warn}
 	for i, spec := range specs {
 		if m.Players[i], err = arena.Load(ctx, spec, m.Game); err != nil {
 			return result, err
+		}
+		for _, warning := range m.Players[i].Warnings {
+			news.note(spec.Name + ": " + warning)
 		}
 	}
 	var tally arena.Tally
 	err = m.Play(ctx, cmp.Or(o.Games, 100), &tally, nil)
 	r := m.Report(&tally)
+	for _, warning := range r.Warnings() {
+		news.Warn(warning)
+	}
 	return MatchResult{r.Wins, r.Draws, r.Losses, r.Forfeits, Rating{r.Elo, r.EloError, string(r.EloBound)}}, err
 }
 
@@ -73,6 +83,8 @@ type LadderOptions struct {
 	// Generations is the most to rate. Each plays Games, at Nodes simulations a move. The defaults are the command's.
 	Generations, Games, Nodes int
 	Threads                   int
+	// Warn is told of the command's remarks, such as that it waits for another ladder.
+	Warn func(error)
 }
 
 // A Rung is a generation's rating over the random player.
@@ -87,9 +99,11 @@ func Ladder(ctx context.Context, folder string, o LadderOptions) (rungs []Rung, 
 	if err := checkCounts(o.Generations, o.Games, o.Nodes, o.Threads); err != nil {
 		return nil, err
 	}
+	news := &observer{warn: o.Warn}
 	report, err := ladder.Run(ctx, ladder.Options{
 		Dirs: []string{folder}, Generations: max(cmp.Or(o.Generations, ladder.DefaultGenerations), 2), Games: cmp.Or(o.Games, ladder.DefaultGames),
-		Nodes: cmp.Or(o.Nodes, ladder.DefaultNodes), Seed: 1, Threads: o.Threads, Logf: func(string, ...any) {},
+		Nodes: cmp.Or(o.Nodes, ladder.DefaultNodes), Seed: 1, Threads: o.Threads,
+		Logf: func(format string, args ...any) { news.note(fmt.Sprintf(format, args...)) },
 	})
 	if err != nil {
 		return nil, err

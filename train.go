@@ -2,6 +2,8 @@ package chuhe
 
 import (
 	"context"
+	"errors"
+	"log"
 	"sync"
 
 	"chuhe/configs"
@@ -15,7 +17,8 @@ import (
 
 // TrainOptions are the settings of [Train].
 type TrainOptions struct {
-	// Game, Config (a preset or a file), Init (a NET) and Seed begin a new run.
+	// Game, Config (a preset or a file), Init (a NET) and Seed begin a new run. A run that has begun keeps its
+	// settings: Warn is told of each that differs from Config, and a Config that its network does not fit is an error.
 	Game, Config, Init string
 	Seed               int64
 	// Set changes single settings, each like "train.rate=0.001", in a run that has begun too.
@@ -24,7 +27,7 @@ type TrainOptions struct {
 	// Positions and Generations end the call once it has played or judged so many.
 	Positions   int64
 	Generations int
-	// Progress is called several times a second, and Warn with what does not stop the run. No two calls overlap.
+	// Progress is called several times a second, and Warn with the command's notes and warnings. No two calls overlap.
 	Progress func(Progress)
 	Warn     func(error)
 }
@@ -46,22 +49,17 @@ func Train(ctx context.Context, folder string, o TrainOptions) (*nn.Network, err
 	threads := orEveryCore(o.Threads)
 	request := runconfig.Request{Game: o.Game, Config: o.Config, Init: o.Init, Seed: o.Seed, Set: o.Set}
 	request.Admit = func(c configs.Config) error { return train.CheckMemory(c, pipeline.RunShards(threads, false)) }
-	dir, created, err := rundir.OpenOrCreate(folder, request.Initial)
+	news := &observer{progress: o.Progress, warn: o.Warn}
+	_, config, err := pipeline.OpenFolder(folder, request, news.note)
 	if err != nil {
 		return nil, err
 	}
-	config := dir.Config
-	if !created {
-		if config, err = request.Resume(dir); err != nil {
-			return nil, err
-		}
-	}
-	owner, err := rundir.OwnWith(folder, &config)
+	owner, err := pipeline.OwnFolder(folder, &config, news.note)
 	if err != nil {
 		return nil, err
 	}
 	defer owner.Close()
-	options := pipeline.Options{Threads: threads, Observer: &observer{progress: o.Progress, warn: o.Warn}}
+	options := pipeline.Options{Threads: threads, Observer: news}
 	if err := pipeline.Run(ctx, owner, pipeline.Budget{Generations: o.Generations, Positions: o.Positions}, options, nil); err != nil {
 		return nil, err
 	}
@@ -92,12 +90,20 @@ func (o *observer) Judged(m rundir.Metric) {
 	}
 }
 
-func (*observer) Measured(trend.Report) {}
+func (o *observer) Measured(r trend.Report) {
+	if warning := r.Warning(); warning != nil {
+		o.Warn(warning)
+	}
+}
+
+func (o *observer) note(text string) { o.Warn(errors.New(text)) }
 
 func (o *observer) Warn(err error) {
 	o.Lock()
 	defer o.Unlock()
 	if o.warn != nil {
 		o.warn(err)
+	} else {
+		log.Print("chuhe: ", err)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/alecthomas/kong"
-	"github.com/schollz/progressbar/v3"
 
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/rating"
@@ -65,17 +64,17 @@ func (c *arenaCommand) Run(env *environment) error {
 		return err
 	}
 	l, err := c.lineUp(env, c.Players, c.adjudication())
-	if errors.Is(err, context.Canceled) {
-		env.logf("Interrupted before the first game.")
-		return nil
-	}
+	defer l.release()
 	if err != nil {
-		return err
+		return c.cannotStart(env, err, games, false)
 	}
 	match, tally := &l.conditions, new(arena.Tally)
 	match.Players, match.SPRT = [2]*arena.Player(l.players), test
 	err = c.play(env, match, l.files, games, tally)
 	err = cmp.Or(l.closeLog(), err)
+	if errors.As(err, new(arena.StaleError)) {
+		return c.cannotStart(env, err, games, false)
+	}
 	report := match.Report(tally)
 	if report.Interrupted = errors.Is(err, context.Canceled); err != nil && !report.Interrupted {
 		return err
@@ -146,8 +145,8 @@ func (c *arenaCommand) play(env *environment, m *arena.Match, files arena.Files,
 }
 
 func (c *arenaCommand) advise(env *environment, r arena.Report) {
-	if r.DistinctGames < r.Games-r.Games/10 {
-		env.logf("Warning: only %d of the %d games are distinct, so the result is less sure than it looks.", r.DistinctGames, r.Games)
+	for _, warning := range r.Warnings() {
+		env.warn(warning)
 	}
 	if r.Interrupted {
 		c.adviseOnInterruption(env)
@@ -164,10 +163,8 @@ type matchProgress struct {
 
 func newMatchProgress(env *environment, m *arena.Match, games int, tally *arena.Tally) *matchProgress {
 	p := &matchProgress{match: m, games: games, tally: tally}
-	p.meter = newMeter(env, games, progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(m.SPRT == nil))
-	if p.bar != nil {
-		_ = p.bar.Set(tally.Games.Games())
-	}
+	p.meter = newMeter(env, games)
+	p.predicts = m.SPRT == nil
 	return p
 }
 
@@ -177,9 +174,10 @@ func (p *matchProgress) add(played *arena.Played) {
 		return
 	}
 	results := p.tally.Games
-	standing := fmt.Sprintf("+%d =%d -%d, Elo %v", results[2], results[1], results[0], p.tally.Estimate().Interval)
+	standing := fmt.Sprintf("+%d =%d -%d, Elo %v", results[2], results[1], results[0], p.tally.Estimate().AsLead())
 	if test := p.match.SPRT; test != nil {
-		standing += fmt.Sprintf(", LLR %.2f", test.LLR(p.tally.Pairs))
+		standing += fmt.Sprintf(", LLR %.2f", test.LLR(p.tally.DistinctPairs))
 	}
-	p.show(results.Games(), standing, fmt.Sprintf("%d of %d games: %s", results.Games(), p.games, standing))
+	line := fmt.Sprintf("%d of %d games: %s", results.Games(), p.games, standing)
+	p.show(results.Games(), line, line)
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"syscall"
 
@@ -45,6 +46,11 @@ func (e *environment) printf(format string, args ...any) {
 func (e *environment) logf(format string, args ...any) {
 	_, _ = fmt.Fprintf(e.stderr, format+"\n", args...)
 }
+
+// note writes a line of text to stderr, and warn a warning.
+func (e *environment) note(line string) { e.logf("%s", line) }
+
+func (e *environment) warn(err error) { e.logf("Warning: %v.", err) }
 
 func (e *environment) printJSON(value any) error {
 	encoder := json.NewEncoder(e.stdout)
@@ -142,6 +148,12 @@ func execute(env *environment, stage string, args []string) (status int) {
 		// GUIs start an engine with no arguments.
 		args = []string{"engine"}
 	}
+	if stage == "" && args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+		if args[0] == "help" {
+			args = args[1:]
+		}
+	}
 	if stage == "" && args[0] == "analyze" {
 		args = append([]string{"analyse"}, args[1:]...)
 	}
@@ -173,7 +185,8 @@ Examples:
     chuhe run --time 3m
     chuhe status
     chuhe arena runs/xiangqi random --games 100
-    chuhe engine --net runs/xiangqi`
+    chuhe engine --net runs/xiangqi
+    chuhe help run`
 
 // version names this build by the tag or commit that Go stamped on it.
 func version() string {

@@ -93,18 +93,11 @@ func TestLostResultsAreAFailure(t *testing.T) {
 	}
 }
 
-func TestProgressFitsAndLeavesNoTail(t *testing.T) {
-	const bar = "45% |████      |"
-	line := fitLine("10:00 gen 123, 85 games/s, loss v0.612 p2.345, promoted +20=5-7", bar, 60)
-	if len([]rune(line)) != 59 || !strings.HasSuffix(line, bar) {
-		t.Errorf("got %q, want 59 columns that end with the bar", line)
+func TestHelpIsACommand(t *testing.T) {
+	for _, topic := range [][]string{nil, {"run"}} {
+		if got, want := succeeds(t, append([]string{"help"}, topic...)...), succeeds(t, append(topic, "--help")...); got != want {
+			t.Errorf("help %v printed\n%s\nwant\n%s", topic, got, want)
+		}
 	}
-	var screen strings.Builder
-	m := meter{env: &environment{stderr: &screen}}
-	m.draw("long line")
-	m.draw("short")
-	m.clear()
-	if want := "\rlong line\rshort    \r     \r"; screen.String() != want {
-		t.Errorf("got %q, want %q", screen.String(), want)
-	}
+	fails(t, exitUsage, "frobnicate", "help", "frobnicate")
 }

@@ -46,11 +46,14 @@ Examples:
     chuhe export runs/xiangqi --format dataset --out dataset`
 }
 
-// Validate refuses the flags of other formats with dataset. The older formats ignore them, as scripts may rely on.
+// formatsOf names the formats that a flag is for, unless it is for all.
+var formatsOf = map[string][]string{"scale": {"nnue", "plain"}, "time": {"nnue"}, "width": {"nnue"}, "ranks": {"plain"}, "tactical": {"plain"}}
+
+// Validate refuses the flags of other formats.
 func (c *exportCommand) Validate(parsed *kong.Context) error {
 	for _, step := range parsed.Path {
-		if c.Format == "dataset" && step.Flag != nil && !slices.Contains([]string{"format", "out", "force", "threads"}, step.Flag.Name) {
-			return fmt.Errorf("--%s does not go with --format dataset", step.Flag.Name)
+		if flag := step.Flag; flag != nil && formatsOf[flag.Name] != nil && !slices.Contains(formatsOf[flag.Name], c.Format) {
+			return fmt.Errorf("--%s does not go with --format %s", flag.Name, c.Format)
 		}
 	}
 	return nil

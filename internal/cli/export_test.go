@@ -8,6 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"chuhe/internal/export/formats"
+	"chuhe/internal/testing/errtest"
 )
 
 func runWithGames(t *testing.T) string {
@@ -107,4 +111,41 @@ func TestFailedExportLeavesNoFile(t *testing.T) {
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
 		t.Errorf("%v was left, want an empty folder", left)
 	}
+}
+
+func TestAnInterruptedExportSparesTheOldNetwork(t *testing.T) {
+	dir, out := runWithGames(t), filepath.Join(t.TempDir(), "xiangqi-a.nnue")
+	succeeds(t, "export", dir, "--format", "nnue", "--out", out, "--time", "1ms", "--width", "32", "--threads", "1")
+	good := contentOf(t, out)
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := formats.Request{
+		Net: dir, Format: "nnue", Out: out, Time: time.Minute, Width: 32, Threads: 1, Scale: 500, Warn: func(error) {},
+		Progress: func(text string, _ float64) {
+			if strings.Contains(text, "samples") {
+				cancel()
+			}
+		},
+	}.Write(ctx)
+	partial := filepath.Join(filepath.Dir(out), "xiangqi-a.partial.nnue")
+	if errtest.Want(t, err, partial); contentOf(t, out) != good {
+		t.Error("the old network was replaced")
+	}
+	succeeds(t, "eval", partial)
+}
+
+func TestEachFormatReplacesOnlyItself(t *testing.T) {
+	dir, out := runWithGames(t), filepath.Join(t.TempDir(), "xiangqi.out")
+	for i, flags := range [][]string{{"onnx"}, {"plain"}, {"nnue", "--time", "1ms", "--width", "32", "--threads", "1"}} {
+		args := append([]string{"export", dir, "--out", out, "--format"}, flags...)
+		if i > 0 {
+			fails(t, exitUsage, out+" exists and is not", args...)
+		}
+		succeeds(t, append(args, "--force")...)
+		succeeds(t, args...)
+	}
+	set := []string{"export", dir, "--out", out + ".set", "--format", "dataset"}
+	succeeds(t, set...)
+	fails(t, exitUsage, "not a new or empty folder", set...)
+	succeeds(t, append(set, "--force")...)
+	fails(t, exitUsage, "--time does not go with --format onnx", "export", dir, "--out", out, "--format", "onnx", "--time", "1s")
 }

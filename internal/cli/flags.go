@@ -11,6 +11,7 @@ import (
 	"chuhe/configs"
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/play/opening"
 	"chuhe/internal/store/output"
 	"chuhe/internal/store/runconfig"
@@ -106,7 +107,7 @@ type startsFlag struct {
 }
 
 // read returns nil without the flag.
-func (f startsFlag) read(config configs.Config) (*starts.List, error) {
+func (f startsFlag) read(env *environment, config configs.Config) (*starts.List, error) {
 	if f.Starts == "" {
 		return nil, nil
 	}
@@ -114,7 +115,7 @@ func (f startsFlag) read(config configs.Config) (*starts.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	openings, err := opening.ReadBook(f.Starts, g, 0)
+	openings, err := opening.ReadBook(f.Starts, g, 0, env.warn)
 	if err != nil {
 		return nil, err
 	}
@@ -133,34 +134,22 @@ func (f startsFlag) teacher(list *starts.List) string {
 	return fmt.Sprintf("%d starts from %s", len(list.Starts), f.Starts)
 }
 
+// path returns the folder's name, which by default is that of the game.
+func (f folderFlags) path(r runconfig.Request) (string, error) {
+	if f.Dir != "" {
+		return f.Dir, nil
+	}
+	initial, err := r.Initial()
+	return defaultDir(initial.Config.Game), err
+}
+
 // open opens the folder, creating it if need be, and returns the settings that it is to have now.
 func (f folderFlags) open(env *environment, r runconfig.Request) (dir *rundir.Dir, next configs.Config, err error) {
-	path := f.Dir
-	if path == "" {
-		initial, err := r.Initial()
-		if err != nil {
-			return nil, next, err
-		}
-		path = defaultDir(initial.Config.Game)
-	}
-	dir, created, err := rundir.OpenOrCreate(path, r.Initial)
+	path, err := f.path(r)
 	if err != nil {
 		return nil, next, err
 	}
-	if created {
-		return dir, dir.Config, nil
-	}
-	if next, err = r.Resume(dir); err != nil {
-		return nil, next, err
-	}
-	if r.Init != "" {
-		env.logf("%s has begun already, so --init is not used.", dir.Path)
-	}
-	ignored, err := r.Ignored(dir, next)
-	for _, c := range ignored {
-		env.logf("The stored %s = %s holds, not %s's %s. Use --set to change it.", c.Key, c.From, r.Config, c.To)
-	}
-	return dir, next, err
+	return pipeline.OpenFolder(path, r, env.note)
 }
 
 // own opens and locks the folder, and stores any change to its settings.
@@ -174,12 +163,9 @@ func (f folderFlags) own(env *environment, r runconfig.Request) (*rundir.Owner, 
 
 // ownFolder locks a folder, and stores new settings unless they are nil.
 func ownFolder(env *environment, path string, next *configs.Config) (*rundir.Owner, error) {
-	owner, err := rundir.OwnWith(path, next)
+	owner, err := pipeline.OwnFolder(path, next, env.note)
 	if err != nil {
 		return nil, err
-	}
-	for _, note := range owner.Notes {
-		env.logf("%s", note)
 	}
 	if os.Getenv("GOGC") == "" {
 		// The heap is mostly the window, which has no pointers to scan. Collecting often is cheap, and keeps memory near its budget.

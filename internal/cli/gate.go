@@ -46,6 +46,6 @@ func gateFolder(env *environment, path string, threadsFlag int, asJSON bool) err
 	if asJSON {
 		return env.printJSON(gateReport{m.Generation, m.Promoted, m.GateWins, m.GateDraws, m.GateLosses, lead.Elo, lead.Margin()})
 	}
-	env.printf("Generation %d is %s, Elo %v. The champion is generation %d.\n", m.Generation, verdictText(m), lead.Interval, m.Champion)
+	env.printf("Generation %d is %s, Elo %v. The champion is generation %d.\n", m.Generation, verdictText(m), lead.AsLead(), m.Champion)
 	return nil
 }

@@ -2,12 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
+	"chuhe/configs"
 	"chuhe/data/record"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/store/gamefiles"
+	"chuhe/internal/store/runconfig"
+	"chuhe/internal/store/rundir"
 )
 
 type importCommand struct {
@@ -27,39 +31,71 @@ Examples:
 
 func (c *importCommand) Run(env *environment) error {
 	request := c.request()
-	request.Seed = c.Seed
-	dir, config, err := c.open(env, request)
+	request.Seed, request.Admit = c.Seed, func(config configs.Config) error {
+		if config.Game != xiangqi.Name {
+			return fmt.Errorf("it is a run of %s, and only a run of %s takes records", config.Game, xiangqi.Name)
+		}
+		return nil
+	}
+	path, err := c.path(request)
 	if err != nil {
 		return err
 	}
-	if config.Game != xiangqi.Name {
-		return fmt.Errorf("%s is a run of %s, and only a run of %s takes records", dir.Path, config.Game, xiangqi.Name)
-	}
-	if changes := dir.Config.Changes(config); len(changes) > 0 {
-		return usagef("import cannot change %s in %s: use run --set", changes[0].Key, dir.Path)
-	}
-	var importer *pipeline.Importer
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) { return fmt.Sprintf("%d games read", p.status.Games), -1 })
-	walk := gamefiles.Walk{Stdin: env.stdin, Logf: env.logf}
-	err = progress.run(1, func(o pipeline.Options) (err error) {
-		if importer, err = pipeline.NewImporter(dir, o); err != nil {
+	defer progress.clear()
+	// A new folder is made only when there is a game to put in it, so that a failure leaves none behind.
+	var importer *pipeline.Importer
+	open := func() (err error) {
+		if importer == nil {
+			importer, err = c.newImporter(env, request, progress)
+		}
+		return err
+	}
+	if _, err = rundir.Open(path); errors.Is(err, rundir.ErrNoRun) {
+		_, err = request.Initial()
+	} else {
+		err = open()
+	}
+	if err != nil {
+		return err
+	}
+	emptyAtFirst := 0
+	walk := gamefiles.Walk{Stdin: env.stdin, Logf: progress.sayf}
+	walk.OnGame = func(g record.Game) error {
+		if g.Name() != xiangqi.Name {
+			return fmt.Errorf("record %d is a game of %s, and %s is a run of %s", walk.Games, g.Name(), path, xiangqi.Name)
+		}
+		if walk.Games%1000 == 0 {
+			progress.Progress(pipeline.Status{Games: int64(walk.Games)})
+		}
+		if importer == nil && len(g.Moves) == 0 {
+			emptyAtFirst++
+			return nil
+		}
+		if err := open(); err != nil {
 			return err
 		}
-		walk.OnGame = func(g record.Game) error {
-			if g.Name() != config.Game {
-				return fmt.Errorf("record %d is a game of %s, and %s is a run of %s", walk.Games, g.Name(), dir.Path, config.Game)
-			}
-			if walk.Games%1000 == 0 {
-				progress.Progress(pipeline.Status{Games: int64(walk.Games)})
-			}
-			return importer.Add(g)
-		}
-		return cmp.Or(walk.Run(env.ctx, c.Files), importer.Close())
-	})
-	if err != nil {
+		return importer.Add(g)
+	}
+	err = walk.Run(env.ctx, c.Files)
+	if progress.clear(); importer == nil {
+		return cmp.Or(err, walk.Failure(), fmt.Errorf("no game with moves was read, so %s was not made", path))
+	}
+	if err := importer.Close(); err != nil {
 		return err
 	}
 	env.printf("Added %d games to %s, %d of them with no result. Skipped %d duplicates and %d with no moves.\n",
-		importer.Added, dir.Path, importer.NoResult, importer.Duplicates, importer.Empty)
-	return walk.Failure()
+		importer.Added, path, importer.NoResult, importer.Duplicates, importer.Empty+emptyAtFirst)
+	return cmp.Or(err, walk.Failure())
+}
+
+func (c *importCommand) newImporter(env *environment, request runconfig.Request, progress *stageProgress) (*pipeline.Importer, error) {
+	dir, config, err := c.open(env, request)
+	if err != nil {
+		return nil, err
+	}
+	if changes := dir.Config.Changes(config); len(changes) > 0 {
+		return nil, usagef("import cannot change %s in %s: use run --set", changes[0].Key, dir.Path)
+	}
+	return pipeline.NewImporter(dir, pipeline.Options{Threads: 1, Observer: progress})
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"text/tabwriter"
 
+	"chuhe/game"
+	"chuhe/game/all"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/ladder"
 	"chuhe/internal/match/rating"
@@ -26,6 +28,7 @@ type ladderCommand struct {
 	Zero        string   `placeholder:"PLAYER" help:"The player that ratings are measured from, or a run for its champion (default: random)."`
 	Engine      []string `sep:"none" placeholder:"COMMAND" help:"An outside engine as an anchor, with settings as in arena. May be repeated."`
 	EngineNodes []int    `default:"100,300,1000" placeholder:"N" help:"The node counts at which an engine plays (default: 100,300,1000)."`
+	Rules       string   `placeholder:"R" help:"Repetition rules: asian or check-only (default: the first run's)."`
 	Nodes       int      `default:"100" placeholder:"N" help:"A network's simulations a move (default: 100)."`
 	Games       int      `default:"120" placeholder:"N" help:"The games that each player needs, stored ones included (default: 120)."`
 	Generations int      `default:"32" placeholder:"N" help:"The most generations to rate of each run (default: 32)."`
@@ -43,7 +46,7 @@ Examples:
 
     chuhe ladder --dir runs/xiangqi
     chuhe ladder runs/a runs/b --zero builtin --out comparison
-    chuhe ladder --engine fairy-stockfish --games 400`
+    chuhe ladder --engine fairy-stockfish --rules check-only --games 400`
 }
 
 func (c *ladderCommand) Run(env *environment) error {
@@ -79,9 +82,12 @@ func (c *ladderCommand) Run(env *environment) error {
 }
 
 func (c *ladderCommand) options() (ladder.Options, error) {
-	o := ladder.Options{Dirs: slices.Concat(c.Runs, c.Dir), Zero: c.Zero, Out: c.Out, Force: c.Force, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
+	o := ladder.Options{Dirs: slices.Concat(c.Runs, c.Dir), Zero: c.Zero, Repetition: c.Rules, Out: c.Out, Force: c.Force, Nodes: c.Nodes, Games: c.Games, Generations: c.Generations, Seed: c.Seed}
 	if len(o.Dirs) == 0 {
 		o.Dirs = []string{defaultDir("")}
+	}
+	if _, err := all.Find(all.Default, game.Rules{Repetition: c.Rules}); err != nil {
+		return o, err
 	}
 	type count struct {
 		flag               string
@@ -126,6 +132,7 @@ func adviseOnLadder(env *environment, report *ladder.Report) {
 		env.logf("Played %d new games, which are kept in %s. The CSV and the charts there are still those of the last ladder.", report.NewGames, report.Folder)
 	}
 	for _, p := range report.Players {
+		warnOfChases(env, p.Name, p.ChaseLosses)
 		if p.Generation == nil && p.Forfeits > 0 {
 			env.logf("Warning: %d of the %d games of %s were forfeited. A match in chuhe arena shows why.", p.Forfeits, p.Games, p.Name)
 		}
@@ -155,7 +162,7 @@ func printLadder(env *environment, report *ladder.Report) error {
 	env.printf("Elo is above %s. It compares these players only, and is no human rating.\n", report.Zero)
 	for _, d := range report.Differences {
 		lead := rating.Interval{Elo: d.Elo, Low: d.Elo - d.EloError, High: d.Elo + d.EloError, Bound: d.Bound}
-		env.printf("%s leads %s by %s.\n", d.First, d.Second, lead.Rounded())
+		env.printf("%s leads %s by %s.\n", d.First, d.Second, lead.AsLead().Rounded())
 	}
 	return err
 }

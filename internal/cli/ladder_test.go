@@ -68,3 +68,13 @@ func TestLadderRefusesBadInput(t *testing.T) {
 	fails(t, exitFailed, "no-such-engine", "ladder", "--dir", dir, "--engine", "no-such-engine")
 	fails(t, exitUsage, "belongs to the run", "ladder", "--dir", dir, "--out", filepath.Join(dir, "run.json"))
 }
+
+func TestLadderPlaysByTheRulesAskedFor(t *testing.T) {
+	run, out := runWithGames(t), t.TempDir()
+	succeeds(t, "ladder", run, "--games", "2", "--nodes", "1", "--rules", "check-only", "--out", out)
+	files, _ := filepath.Glob(filepath.Join(out, "results-*"))
+	if len(files) != 1 || !strings.Contains(contentOf(t, files[0]), `"repetition":"check-only"`) {
+		t.Errorf("got %v, want one file of results under check-only", files)
+	}
+	fails(t, exitUsage, "chinese", "ladder", run, "--rules", "chinese")
+}

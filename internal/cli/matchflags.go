@@ -33,6 +33,8 @@ type matchFlags struct {
 	Openings     string `group:"Openings:" placeholder:"FILE" help:"FENs, move lists or game records (default: generated)."`
 	OpeningPlies *int   `group:"Openings:" placeholder:"N" help:"Plies to generate (default: 6, or none where pieces are dealt), or the most to take from the file."`
 	Shuffle      bool   `group:"Openings:" help:"Play the file's openings in an order decided by the seed."`
+
+	args []string
 }
 
 type adjudicationFlags struct {
@@ -40,7 +42,7 @@ type adjudicationFlags struct {
 	ResignScore uint16 `group:"Adjudication:" default:"600" placeholder:"CP" help:"That lead, in hundredths of a pawn (default: 600)."`
 	DrawMoves   uint16 `group:"Adjudication:" placeholder:"N" help:"A game is drawn once both players see it as level for N moves."`
 	DrawScore   uint16 `group:"Adjudication:" default:"10" placeholder:"CP" help:"The most that counts as level (default: 10)."`
-	DrawAfter   uint16 `group:"Adjudication:" default:"40" placeholder:"N" help:"No such draw before this move (default: 40)."`
+	DrawAfter   uint16 `group:"Adjudication:" default:"40" placeholder:"N" help:"No such draw before this move of the game, opening included (default: 40)."`
 	MaxMoves    uint16 `group:"Adjudication:" placeholder:"N" help:"A game is drawn after N moves by each player."`
 }
 
@@ -72,6 +74,14 @@ type lineup struct {
 	files      arena.Files
 	// closeLog also returns any failure to write the log.
 	closeLog func() error
+	releases []func()
+}
+
+// release lets live runs thin the players' generations away again.
+func (l *lineup) release() {
+	for _, release := range l.releases {
+		release()
+	}
 }
 
 func (f matchFlags) lineUp(env *environment, players []string, adjudication arena.Adjudication) (l lineup, err error) {
@@ -95,7 +105,7 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 	if m.Game, err = f.findGame(specs); err != nil {
 		return l, err
 	}
-	if m.Book, err = f.readBook(m.Game); err != nil {
+	if m.Book, err = f.readBook(env, m.Game); err != nil {
 		return l, err
 	}
 	var log *external.Log
@@ -117,7 +127,7 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 		for _, warning := range player.Warnings {
 			env.logf("Warning: %s: %s.", spec.Name, warning)
 		}
-		l.players = append(l.players, player)
+		l.players, l.releases = append(l.players, player), append(l.releases, player.Hold())
 	}
 	return l, nil
 }
@@ -144,11 +154,11 @@ func (f matchFlags) findGame(specs []arena.Spec) (g game.Game, err error) {
 	return g, nil
 }
 
-func (f matchFlags) readBook(g game.Game) ([]opening.Opening, error) {
+func (f matchFlags) readBook(env *environment, g game.Game) ([]opening.Opening, error) {
 	if f.Openings == "" {
 		return nil, nil
 	}
-	book, err := opening.ReadBook(f.Openings, g, valueOf(f.OpeningPlies))
+	book, err := opening.ReadBook(f.Openings, g, valueOf(f.OpeningPlies), env.warn)
 	if f.Shuffle {
 		rand.New(rand.NewPCG(f.Seed, 0)).Shuffle(len(book), func(i, j int) { book[i], book[j] = book[j], book[i] })
 	}
@@ -157,7 +167,7 @@ func (f matchFlags) readBook(g game.Game) ([]opening.Opening, error) {
 
 func (f matchFlags) warnOfRepeats(env *environment, book []opening.Opening, games int) {
 	if len(book) > 0 && 2*len(book) < games {
-		env.logf("Warning: the openings in %s will repeat after %d games.", f.Openings, 2*len(book))
+		env.logf("The openings in %s will repeat after %d games.", f.Openings, 2*len(book))
 	}
 }
 
@@ -174,5 +184,11 @@ func (m *meter) noteForfeit(match *arena.Match, played *arena.Played) {
 	if played.Fault != "" {
 		m.clear()
 		m.env.logf("Game %d: %s loses by %s", played.Index+1, match.Players[played.Loser()].Spec.Name, played.Ending())
+	}
+}
+
+func warnOfChases(env *environment, player string, losses int) {
+	if warning := arena.ChaseWarning(player, losses); warning != nil {
+		env.warn(warning)
 	}
 }

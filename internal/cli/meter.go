@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"os"
-	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 )
 
@@ -17,25 +16,26 @@ const (
 	lineInterval = 5 * time.Second
 )
 
+const barWidth = 12
+
 // A meter shows progress on stderr: as a bar on a terminal, and otherwise as a line now and then.
 type meter struct {
-	env      *environment
-	bar      *progressbar.ProgressBar // nil without a terminal
-	interval time.Duration
-	shownAt  time.Time
-	// drawn is the width of the line on the terminal.
-	drawn int
+	env        *environment
+	steps      int
+	onTerminal bool
+	shownAt    time.Time
+	// predicts adds the time that is left.
+	predicts bool
+
+	// screen and bar are nil while nothing is drawn. The screen reads label from a goroutine of its own.
+	screen *mpb.Progress
+	bar    *mpb.Bar
+	label  atomic.Value
 }
 
 // newMeter returns a meter whose bar has so many steps, or is a spinner for −1.
-func newMeter(env *environment, steps int, options ...progressbar.Option) *meter {
-	m := &meter{env: env, interval: lineInterval, shownAt: time.Now()}
-	if isTerminal(env.stderr) {
-		// The meter draws the line itself, since the library neither fits it to the terminal nor erases it on Windows.
-		options = append(options, progressbar.OptionSetWidth(10), progressbar.OptionSetWriter(io.Discard))
-		m.bar, m.interval = progressbar.NewOptions(steps, options...), barInterval
-	}
-	return m
+func newMeter(env *environment, steps int) *meter {
+	return &meter{env: env, steps: steps, onTerminal: isTerminal(env.stderr), shownAt: time.Now(), predicts: steps > 0}
 }
 
 func isTerminal(stream any) bool {
@@ -44,38 +44,52 @@ func isTerminal(stream any) bool {
 }
 
 // due reports whether it is time to show progress again.
-func (m *meter) due() bool { return time.Since(m.shownAt) >= m.interval }
+func (m *meter) due() bool {
+	return time.Since(m.shownAt) >= lineInterval || m.onTerminal && time.Since(m.shownAt) >= barInterval
+}
 
 // show moves and labels the bar, or else writes the line.
 func (m *meter) show(step int, label, line string) {
-	m.shownAt = time.Now()
-	if m.bar == nil {
+	elapsed := time.Since(m.shownAt)
+	if m.shownAt = time.Now(); !m.onTerminal {
 		m.env.logf("%s", line)
 		return
 	}
-	_ = m.bar.Set(step)
-	columns, _, _ := term.GetSize(int(m.env.stderr.(*os.File).Fd()))
-	m.draw(fitLine(label, strings.TrimSpace(m.bar.String()), columns))
-}
-
-// fitLine shortens the label first. It leaves the last column free, since filling that starts a new line on some terminals.
-func fitLine(label, bar string, columns int) string {
-	if columns <= 0 {
-		columns = 80
+	m.label.Store(label)
+	// A full bar would end itself.
+	current := int64(max(min(step, m.steps-1), 0))
+	if m.bar == nil {
+		m.draw()
+		m.bar.SetCurrent(current)
+	} else {
+		m.bar.EwmaSetCurrent(current, elapsed)
 	}
-	room := max(columns-2-len([]rune(bar)), 0)
-	return fmt.Sprintf("%.*s", columns-1, strings.TrimSpace(fmt.Sprintf("%.*s %s", room, label, bar)))
 }
 
-// draw replaces the line, with spaces over whatever is left of the last.
-func (m *meter) draw(line string) {
-	_, _ = fmt.Fprintf(m.env.stderr, "\r%-*s", m.drawn, line)
-	m.drawn = len([]rune(line))
+// draw puts the label last, since that is what a narrow terminal cuts.
+func (m *meter) draw() {
+	var style mpb.BarFillerBuilder = mpb.BarStyle()
+	var after []decor.Decorator
+	width := barWidth
+	if m.steps < 0 {
+		style, width = mpb.SpinnerStyle("|", "/", "-", `\`), 1
+	} else {
+		after = append(after, decor.NewPercentage("%d "))
+	}
+	if m.predicts {
+		const averagedUpdates = 60
+		after = append(after, decor.EwmaETA(decor.ET_STYLE_GO, averagedUpdates), decor.Name(" left, "))
+	}
+	after = append(after, decor.Any(func(decor.Statistics) string { return m.label.Load().(string) }))
+	m.screen = mpb.New(mpb.WithOutput(m.env.stderr), mpb.WithRefreshRate(barInterval))
+	m.bar = m.screen.New(int64(m.steps), style, mpb.BarWidth(width), mpb.AppendDecorators(after...))
 }
 
+// clear takes the bar off the terminal, until the next show.
 func (m *meter) clear() {
-	if m.drawn > 0 {
-		m.draw("")
-		_, _ = fmt.Fprint(m.env.stderr, "\r")
+	if m.bar != nil {
+		m.bar.Abort(true)
+		m.screen.Wait()
+		m.screen, m.bar = nil, nil
 	}
 }

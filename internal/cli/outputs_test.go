@@ -159,3 +159,16 @@ func TestAFolderThatIsNoRunIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureLeavesNoNewRun(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	for _, args := range [][]string{
+		{"import", "missing.pgn"}, {"import", putFile(t, dir+".pgn", "[Event \"a\"]\n1. a0a9 *\n")}, {"import", "--game", "banqi", "-"},
+		{"selfplay", "--games", "1", "--net", "builtin", "--game", "banqi"},
+	} {
+		got := chuhe(t, append(args, "--dir", dir)...)
+		if _, err := os.Stat(dir); got.status != exitFailed || err == nil {
+			t.Fatalf("%v: got %+v, want a failure and no folder", args, got)
+		}
+	}
+}

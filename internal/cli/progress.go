@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-
 	"chuhe/internal/learn/pipeline"
 	"chuhe/internal/learn/trend"
 	"chuhe/internal/store/rundir"
@@ -33,8 +31,8 @@ func newStageProgress(env *environment, describe func(*stageProgress) (string, f
 	if _, share := describe(p); share < 0 {
 		steps = -1
 	}
-	p.meter = newMeter(env, steps, progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetSpinnerChangeInterval(0),
-		progressbar.OptionSpinnerType(9))
+	p.meter = newMeter(env, steps)
+	p.predicts = false
 	return p
 }
 
@@ -51,8 +49,7 @@ func (p *stageProgress) Progress(status pipeline.Status) {
 	}
 	text, share := p.describe(p)
 	text = fmt.Sprintf("%d:%02d %s", int(p.elapsed().Minutes()), int(p.elapsed().Seconds())%60, text)
-	// A full bar would end itself.
-	p.show(min(max(int(share*barSteps), 0), barSteps-1), text, text)
+	p.show(int(share*barSteps), text, text)
 }
 
 func (p *stageProgress) Judged(m rundir.Metric) {
@@ -77,6 +74,8 @@ func (p *stageProgress) say(line string) {
 	p.clear()
 	p.env.logf("%s", line)
 }
+
+func (p *stageProgress) sayf(format string, args ...any) { p.say(fmt.Sprintf(format, args...)) }
 
 // run calls a stage on the threads that a flag asks for, and leaves the terminal's line clear.
 func (p *stageProgress) run(threads int, stage func(pipeline.Options) error) error {

@@ -101,7 +101,7 @@ func (c *runCommand) Run(env *environment) (err error) {
 	request.Seed, request.Init = c.Seed, c.Init
 	var list *starts.List
 	request.Admit = func(config configs.Config) (err error) {
-		list, err = c.read(config)
+		list, err = c.read(env, config)
 		return cmp.Or(err, train.CheckMemory(config, pipeline.RunShards(threads, address != nil)))
 	}
 	owner, err := c.own(env, request)
@@ -161,8 +161,8 @@ func printRunSummary(env *environment, dir *rundir.Dir, p *stageProgress) {
 	s := p.status
 	env.printf("Played %d games (%d positions) in %v, and judged %d candidates.\n", s.Games, s.Positions, p.elapsed().Round(time.Second/10), s.Generations)
 	env.printf("The champion is generation %d: %s\n", dir.State.Champion, dir.ChampionPath())
-	if gain := trend.Of(dir.Gains()); gain.Gain != nil {
-		env.printf("When last measured, %v.\n", gain)
+	if gain := trend.Now(dir); gain.Gain != nil {
+		env.printf("Measured: %v.\n", gain)
 	}
 	env.printf("\n")
 	chuhe, path := programName(), shellWord(dir.Path)

@@ -60,7 +60,10 @@ func (c *selfplayCommand) Run(env *environment) (err error) {
 	}
 	var list *starts.List
 	request.Admit = func(config configs.Config) (err error) {
-		list, err = c.read(config)
+		if network != nil && network.Game != config.Game {
+			return fmt.Errorf("%s plays %s, and the run is of %s", c.Net, network.Game, config.Game)
+		}
+		list, err = c.read(env, config)
 		return err
 	}
 	dir, config, err := c.open(env, request)
@@ -69,9 +72,6 @@ func (c *selfplayCommand) Run(env *environment) (err error) {
 	}
 	dir.Config = config
 	if folder, _ := rundir.SplitName(c.Net); network != nil && !rundir.SamePath(folder, dir.Path) && !rundir.SamePath(c.Net, dir.ChampionPath()) {
-		if network.Game != config.Game {
-			return fmt.Errorf("%s plays %s, and %s is a run of %s", c.Net, network.Game, dir.Path, config.Game)
-		}
 		if err := dir.NoteTeacher("games of the network " + c.Net); err != nil {
 			return err
 		}

@@ -84,7 +84,7 @@ func (c *statusCommand) Run(env *environment) error {
 		CPUSeconds: s.CPUSeconds, WallSeconds: s.WallSeconds, FromScratch: len(teachers) == 0, TaughtBy: teachers,
 	}
 	_, err = os.Stat(dir.CandidatePath())
-	report.CandidateWaiting, report.Report = err == nil, trend.Of(dir.Gains())
+	report.CandidateWaiting, report.Report = err == nil, trend.Now(dir)
 	problems := archive.Skipped
 	if metrics, err := dir.Metrics(); len(metrics) > 0 {
 		m := metrics[len(metrics)-1]

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/schollz/progressbar/v3"
-
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/tournament"
 )
@@ -46,21 +44,24 @@ func (c *tournamentCommand) Run(env *environment) error {
 		return err
 	}
 	l, err := c.lineUp(env, c.Players, c.adjudication())
-	if errors.Is(err, context.Canceled) {
-		env.logf("Interrupted before the first game.")
-		return nil
-	} else if err != nil {
-		return err
+	defer l.release()
+	games := c.Games * len(pairings)
+	if err != nil {
+		return c.cannotStart(env, err, games, true)
 	}
 	c.warnOfRepeats(env, l.conditions.Book, c.Games)
-	t, games := tournament.New(l.conditions, l.players, pairings), c.Games*len(pairings)
-	progress := newMeter(env, games, progressbar.OptionShowCount())
+	t := tournament.New(l.conditions, l.players, pairings)
+	progress := newMeter(env, games)
 	err = t.Play(env.ctx, tournament.Options{Games: c.Games, Journal: c.Resume, PGN: c.PGN, Guard: l.files.Guard, Finished: func(m *arena.Match, p *arena.Played, total int) {
 		if progress.noteForfeit(m, p); progress.due() {
-			progress.show(total, "games", fmt.Sprintf("%d of %d games", total, games))
+			line := fmt.Sprintf("%d of %d games", total, games)
+			progress.show(total, line, line)
 		}
 	}})
 	progress.clear()
+	if errors.As(err, new(arena.StaleError)) {
+		return c.cannotStart(env, cmp.Or(l.closeLog(), err), games, true)
+	}
 	interrupted := errors.Is(err, context.Canceled)
 	if interrupted {
 		c.adviseOnInterruption(env)
@@ -69,6 +70,9 @@ func (c *tournamentCommand) Run(env *environment) error {
 	report, fitErr := t.Report()
 	if err := cmp.Or(err, l.closeLog(), fitErr); err != nil {
 		return err
+	}
+	for _, p := range report.Players {
+		warnOfChases(env, p.Name, p.ChaseLosses)
 	}
 	if report.Interrupted = interrupted; c.JSON {
 		return env.printJSON(report)

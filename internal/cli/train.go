@@ -49,21 +49,21 @@ func (c *trainCommand) Run(env *environment) error {
 	if source.State.Champion > 0 || source.State.Inherited > 0 {
 		request.Rival = c.GamesFrom
 	}
-	request.Admit = func(config configs.Config) error { return train.CheckMemory(config, threads) }
+	request.Admit = func(config configs.Config) error {
+		if source.Config.Game != config.Game {
+			return fmt.Errorf("%s is a run of %s, and this one of %s", source.Path, source.Config.Game, config.Game)
+		}
+		return train.CheckMemory(config, threads)
+	}
 	owner, err := c.own(env, request)
 	if err != nil {
 		return err
 	}
 	defer owner.Close()
-	switch {
-	case rundir.SamePath(source.Path, owner.Path):
+	if rundir.SamePath(source.Path, owner.Path) {
 		source = owner.Dir
-	case source.Config.Game != owner.Config.Game:
-		return fmt.Errorf("%s is a run of %s, and %s of %s", source.Path, source.Config.Game, owner.Path, owner.Config.Game)
-	default:
-		if err := owner.NoteTeacher("games of the run " + source.Path); err != nil {
-			return err
-		}
+	} else if err := owner.NoteTeacher("games of the run " + source.Path); err != nil {
+		return err
 	}
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
 		s := p.status

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
-
 	"chuhe/internal/match/arena"
 	"chuhe/internal/numeric/tunable"
 )
@@ -47,6 +45,7 @@ func (c *tuneCommand) Run(env *environment) error {
 		return usagef("--rate is %v, and must be above 0 and at most 1", c.Rate)
 	}
 	l, err := matchFlags{Threads: c.Threads, Seed: c.Seed}.lineUp(env, []string{c.Player}, c.adjudication())
+	defer l.release()
 	if err != nil {
 		return err
 	}
@@ -57,11 +56,11 @@ func (c *tuneCommand) Run(env *environment) error {
 		return usageError{err}
 	}
 	var report tuneReport
-	progress := newMeter(env, c.Pairs, progressbar.OptionShowCount())
+	progress := newMeter(env, c.Pairs)
 	tuning.Trials, tuning.Rate = c.Pairs, c.Rate
 	tuning.Progress = func(pairs int, values []float64) {
 		if report.Pairs = pairs; progress.due() {
-			progress.show(pairs, "pairs", fmt.Sprintf("%d of %d pairs: %s", pairs, c.Pairs, settingsText(tuning.Constants, values)))
+			progress.show(pairs, fmt.Sprintf("%d of %d pairs", pairs, c.Pairs), fmt.Sprintf("%d of %d pairs: %s", pairs, c.Pairs, settingsText(tuning.Constants, values)))
 		}
 	}
 	values, err := tuning.Run(env.ctx)

@@ -4,19 +4,17 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path"
-	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // limit is read once, before the program's own memory is taken from its address space.
 var limit = sync.OnceValue(func() uint64 {
-	bytes := firstNumber("/sys/fs/cgroup/memory/memory.limit_in_bytes")
-	groups, _ := os.ReadFile("/proc/self/cgroup")
-	_, group, _ := strings.Cut(strings.TrimSpace(string(groups)), "0::")
-	for group = path.Join("/sys/fs/cgroup", group); strings.HasPrefix(group, "/sys/fs/cgroup"); group = path.Dir(group) {
-		bytes = min(bytes, firstNumber(group+"/memory.max"))
+	bytes, err := memlimit.FromCgroup()
+	if err != nil {
+		bytes = math.MaxUint64
 	}
 	var space, data syscall.Rlimit
 	pages := firstNumber("/proc/self/statm")

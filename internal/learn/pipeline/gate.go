@@ -76,7 +76,7 @@ func Gate(ctx context.Context, owner *rundir.Owner, options Options) error {
 		return err
 	}
 	recorder, unseen := newRecorder(owner.Dir.NewWriter(), config.SelfPlay, gameType), replay.NewWindow(gameType, math.MaxInt32, config.Train.SearchWeight)
-	verdict, err := playTrial(ctx, config, gate.NewTrial(config.Gate, candidate, setup), recorder, unseen, options)
+	verdict, err := playTrial(ctx, config, gate.NewTrial(config.Gate, candidate, setup), recorder, newRepeats(archive, owner.State.CandidateAt), unseen, options)
 	if err = cmp.Or(err, recorder.close()); err != nil || verdict == nil {
 		return err
 	}
@@ -108,12 +108,12 @@ func loadCandidate(owner *rundir.Owner) (candidate *nn.Network, err error) {
 }
 
 // playTrial also puts the games in a window.
-func playTrial(ctx context.Context, config configs.Config, trial *gate.Trial, recorder *recorder, window *replay.Window, options Options) (*gate.Verdict, error) {
+func playTrial(ctx context.Context, config configs.Config, trial *gate.Trial, recorder *recorder, stored *repeats, window *replay.Window, options Options) (*gate.Verdict, error) {
 	var decided atomic.Pointer[gate.Verdict]
 	err := options.work(ctx, recorder.status, func(ctx context.Context) error {
 		table := selfplay.NewTable(config, recorder.gameType)
 		play := func(setup selfplay.Setup) (*data.Game, error) {
-			g, err := recorder.play(ctx, table, setup, nil)
+			g, _, err := recorder.playOnce(ctx, table, setup, nil, stored)
 			if g == nil {
 				return nil, err
 			}

@@ -4,6 +4,7 @@ package trend
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"chuhe/internal/match/rating"
 	"chuhe/internal/store/rundir"
@@ -23,8 +24,11 @@ type Report struct {
 	BuiltinError *float64     `json:"builtin_elo_error"`
 	BuiltinBound rating.Bound `json:"builtin_elo_bound,omitempty"`
 	Trend        Trend        `json:"trend,omitempty"`
+	// GenerationsSince and CPUSecondsSince are the measurement's age. Only [Now] sets them, and only once the champion has changed.
+	GenerationsSince int     `json:"generations_since_measured,omitzero"`
+	CPUSecondsSince  float64 `json:"cpu_seconds_since_measured,omitzero"`
 
-	gain, builtin rating.Interval
+	last rundir.Gain
 }
 
 // A Trend is what the measurements show. It is "" while they show nothing.
@@ -40,17 +44,27 @@ const (
 // stallMargin is the widest margin under which a lack of gain means something.
 const stallMargin = 75
 
+func lead(pairs [5]int) rating.Interval { return rating.Pentanomial(pairs).Estimate().AsLead() }
+
+// Now is the latest measurement of a run, with its age.
+func Now(dir *rundir.Dir) Report {
+	r := Of(dir.Gains())
+	if r.Generation != nil && dir.State.Champion > *r.Generation {
+		r.GenerationsSince, r.CPUSecondsSince = dir.State.Generation-*r.Generation, max(dir.State.CPUSeconds-r.last.CPUSeconds, 0)
+	}
+	return r
+}
+
 // Of sums up a run's measurements.
 func Of(gains []rundir.Gain) Report {
 	if len(gains) == 0 {
 		return Report{}
 	}
-	lead := func(pairs [5]int) rating.Interval { return rating.Pentanomial(pairs).Estimate().Interval }
 	last := gains[len(gains)-1]
 	gain, builtin := lead(last.EarlierPairs), lead(last.BuiltinPairs)
 	r := Report{
 		Gain: &gain.Elo, GainError: new(gain.Margin()), GainBound: gain.Bound, Generation: &last.Generation, Earlier: &last.Earlier,
-		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, gain: gain, builtin: builtin,
+		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, last: last,
 	}
 	flat := func(i rating.Interval) bool { return i.Elo < i.Margin()/2 && i.Margin() < stallMargin }
 	switch {
@@ -69,8 +83,26 @@ func (r Report) String() string {
 	if r.Gain == nil {
 		return ""
 	}
-	return fmt.Sprintf("generation %d is %s Elo over generation %d, at half its positions, and %s against the built-in network",
-		*r.Generation, r.gain.Rounded(), *r.Earlier, r.builtin.Rounded())
+	text := fmt.Sprintf("generation %d %s against generation %d, which had half its positions", *r.Generation, outcome(r.last.EarlierPairs), *r.Earlier)
+	if r.last.BuiltinPairs != [5]int{} {
+		text += fmt.Sprintf(", and %s against the built-in network", outcome(r.last.BuiltinPairs))
+	}
+	if r.GenerationsSince > 0 {
+		since := time.Duration(r.CPUSecondsSince+0.5) * time.Second
+		text += fmt.Sprintf("; that was an earlier champion, %d generations and %v of processor time ago", r.GenerationsSince, since)
+	}
+	return text
+}
+
+// outcome gives a sweep as the games themselves, which say more than a bound on the Elo does.
+func outcome(pairs rating.Pentanomial) string {
+	switch n := pairs.Pairs(); {
+	case n > 0 && pairs[0] == n:
+		return fmt.Sprintf("lost all %d games", 2*n)
+	case n > 0 && pairs[4] == n:
+		return fmt.Sprintf("won all %d games", 2*n)
+	}
+	return fmt.Sprintf("scored %s Elo", lead(pairs).Rounded())
 }
 
 // Warning returns nil unless the run has stopped gaining or slid back.

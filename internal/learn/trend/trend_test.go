@@ -50,3 +50,15 @@ func TestTheMonitorKeepsToItsShare(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportShowsASweepAsGamesAndSaysItsAge(t *testing.T) {
+	dir := &rundir.Dir{Path: t.TempDir(), State: rundir.State{Generation: 40, Champion: 39, CPUSeconds: 100}}
+	if err := dir.AddGain(rundir.Gain{Generation: 5, Earlier: 2, CPUSeconds: 10, EarlierPairs: [5]int{4: 6}, BuiltinPairs: [5]int{2}}); err != nil {
+		t.Fatal(err)
+	}
+	const want = "generation 5 won all 12 games against generation 2, which had half its positions, and lost all 4 games against the built-in network; " +
+		"that was an earlier champion, 35 generations and 1m30s of processor time ago"
+	if r := Now(dir); r.String() != want || r.BuiltinBound != "unknown" {
+		t.Errorf("got %q with the bound %q, want %q and no bound", r, r.BuiltinBound, want)
+	}
+}

@@ -1,6 +1,11 @@
 package arena
 
-import "chuhe/game"
+import (
+	"strconv"
+	"strings"
+
+	"chuhe/game"
+)
 
 // Adjudication ends games early, on what both players say. Scores are in
 // hundredths of a pawn, moves count each player's, and a rule with 0 moves is off.
@@ -8,7 +13,7 @@ type Adjudication struct {
 	// A game is won once both agree for ResignMoves that one leads by ResignScore.
 	ResignMoves int `json:"resign_moves"`
 	ResignScore int `json:"resign_score"`
-	// A game is drawn once both stay within DrawScore for DrawMoves, from move DrawAfter on.
+	// A game is drawn once both stay within DrawScore for DrawMoves, once DrawAfter moves have been made, opening included.
 	DrawMoves int `json:"draw_moves"`
 	DrawScore int `json:"draw_score"`
 	DrawAfter int `json:"draw_after"`
@@ -19,10 +24,24 @@ type Adjudication struct {
 // An adjudicator follows one game.
 type adjudicator struct {
 	Adjudication
-	plies int
+	// earlier counts the plies that came before the players' first: those of the opening, and those that its FEN states.
+	earlier, plies int
 	// leading and level count the latest plies in a row with such a score.
 	leading [2]int
 	level   int
+}
+
+// pliesBefore reads the move number that ends a FEN. It returns 0 if there is none.
+func pliesBefore(start game.State) int {
+	fen := start.FEN()
+	number, err := strconv.Atoi(fen[strings.LastIndexByte(fen, ' ')+1:])
+	if err != nil || number < 1 {
+		return 0
+	}
+	if start.Mover() == game.Second {
+		return 2*number - 1
+	}
+	return 2*number - 2
 }
 
 // see takes in a player's move, and returns the verdict if the game should end there.
@@ -37,7 +56,7 @@ func (a *adjudicator) see(mover game.Seat, c choice) game.Verdict {
 		}
 	}
 	switch moves := a.plies / 2; {
-	case a.DrawMoves > 0 && a.level/2 >= a.DrawMoves && moves >= a.DrawAfter:
+	case a.DrawMoves > 0 && a.level/2 >= a.DrawMoves && (a.earlier+a.plies)/2 >= a.DrawAfter:
 		return game.Verdict{Result: game.Draw, Reason: "adjudicated draw"}
 	case a.MaxMoves > 0 && moves >= a.MaxMoves:
 		return game.Verdict{Result: game.Draw, Reason: "move limit"}

@@ -1,10 +1,12 @@
 package arena
 
 import (
+	"context"
 	"math"
 	"testing"
 
 	"chuhe/game"
+	"chuhe/internal/play/protocol"
 )
 
 func TestAdjudication(t *testing.T) {
@@ -38,6 +40,29 @@ func TestAdjudication(t *testing.T) {
 			if got := a.see(game.Seat(ply%2), said).Result; got != want {
 				t.Errorf("%s: ply %d gives %v, want %v", name, ply, got, want)
 			}
+		}
+	}
+}
+
+// A levelPlayer moves at random, and always sees a level game.
+type levelPlayer struct{ randomAgent }
+
+func (a *levelPlayer) Choose(ctx context.Context, limits protocol.Limits) (choice, error) {
+	c, err := a.randomAgent.Choose(ctx, limits)
+	c.Scored = true
+	return c, err
+}
+
+func TestDrawAfterCountsFromTheStartOfTheGame(t *testing.T) {
+	const afterThreePlies = "rnbakab1r/9/1c4nc1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C1N2/9/RNBAKAB1R b - - 3 2"
+	for _, text := range []string{"h2e2 h9g7 h0g2", afterThreePlies} {
+		m := newMatch(t, "random", "random")
+		m.Book, m.Adjudication = book(t, text), Adjudication{DrawMoves: 1, DrawAfter: 4}
+		for _, p := range m.Players {
+			p.newAgent = func() (agent, error) { return new(levelPlayer), nil }
+		}
+		if _, games := play(t, m, 1); len(games[0].Plies) != 5 || games[0].Reason != "adjudicated draw" {
+			t.Errorf("%s: %s after %d more plies, want a draw after 5", text, games[0].Reason, len(games[0].Plies))
 		}
 	}
 }

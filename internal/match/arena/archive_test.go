@@ -3,17 +3,18 @@ package arena
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/match/external"
-	"chuhe/internal/play/search"
 	"chuhe/internal/testing/errtest"
 )
 
@@ -137,32 +138,46 @@ func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
 }
 
 // The release wrote the golden journal, in `chuhe arena builtin,nodes=20 random --games 3 --max-moves 4`.
-func TestTheGoldenJournalServesOnlyItsOwnSearch(t *testing.T) {
+func TestTheGoldenJournalReportsItsGamesAndServesOnlyItsOwnSearch(t *testing.T) {
 	golden, path := readFile(t, "testdata/journal-v1.jsonl"), filepath.Join(t.TempDir(), "journal")
 	writeFile(t, path, golden)
-	// The built-in network and the search move on, so a player takes the names that they had.
-	matchWith := func(searchIdentity string) *Match {
-		const about = "network bd79289a48bb24d6, generation 352"
-		m := newMatch(t, networkFile(t, 1, xiangqi.Name)+",nodes=20", "random")
-		m.Adjudication = Adjudication{ResignScore: 600, DrawScore: 10, DrawAfter: 40, MaxMoves: 4}
-		p := m.Players[0]
-		p.fingerprint = strings.NewReplacer(p.About, about, search.Defaults().Identity(), searchIdentity).Replace(p.fingerprint)
-		p.About = about
-		return m
+	stored, err := ReadJournal(path)
+	if err != nil {
+		t.Fatal(err)
 	}
-	released := search.Upgrade("{Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:1}")
+	var tally Tally
+	for _, p := range stored.Games {
+		tally.Add(p)
+	}
+	if r := stored.Matches[0].Report(&tally); r.Draws != 3 || r.Rules != "asian" || r.Players[0].NodesPerMove != 20 || !strings.Contains(r.Players[0].Name, "generation 352") {
+		t.Errorf("got %+v, want the journal's 3 draws by generation 352", r)
+	}
 
-	_, err := matchWith(released+"0").OpenArchive(Files{Journal: path}, new(Tally))
-	errtest.Want(t, err, "the search has changed")
-	if got := readFile(t, path); !bytes.Equal(got, golden) {
-		t.Errorf("the refused journal became\n%s\nwant it unchanged", got)
+	m := newMatch(t, networkFile(t, 1, xiangqi.Name)+",nodes=20", "random")
+	m.Adjudication = Adjudication{ResignScore: 600, DrawScore: 10, DrawAfter: 40, MaxMoves: 4}
+	for kind, onlySearch := range map[string]bool{m.Players[0].kind: false, "network bd79289a48bb24d6, generation 352": true} {
+		m.Players[0].kind = kind
+		_, err := m.OpenArchive(Files{Journal: path}, new(Tally))
+		if stale, ok := errors.AsType[StaleError](err); !ok || stale.OnlySearch != onlySearch || !bytes.Equal(readFile(t, path), golden) {
+			t.Errorf("%s: got %v, want the file unchanged, and only the search to differ: %v", kind, err, onlySearch)
+		}
 	}
-	if tally, _ := playArchived(t, matchWith(released), 3, path, ""); tally.Games[1] != 3 || tally.Usage[0].Nodes != 240 || tally.Usage[0].Longest != 5558499 {
-		t.Errorf("got %+v, want the journal's 3 draws, 240 nodes and longest move", tally)
+}
+
+func TestAJournalFromBeforeFilesCountedGoesOnIfTheyAreOlder(t *testing.T) {
+	m, path := newMatch(t, "random", "random"), filepath.Join(t.TempDir(), "journal")
+	playArchived(t, m, 2, path, "")
+	m.Players[0].files = []playerFile{{"a.nnue", []byte{1}, time.Now().Add(time.Minute)}}
+	_, err := m.OpenArchive(Files{Journal: path}, new(Tally))
+	errtest.Want(t, err, "file=a.nnue")
+	m.Players[0].files[0].modified = time.Now().Add(-time.Minute)
+	if _, fresh := playArchived(t, m, 3, path, ""); fresh != 1 {
+		t.Errorf("%d games were played, want 1", fresh)
 	}
-	if _, fresh := playArchived(t, matchWith(released), 4, path, ""); fresh != 1 || !bytes.HasPrefix(readFile(t, path), golden) {
-		t.Errorf("%d games were played, want 1 added after the journal's own", fresh)
-	}
+	// From now on it knows the contents.
+	m.Players[0].files[0].hash = []byte{2}
+	_, err = m.OpenArchive(Files{Journal: path}, new(Tally))
+	errtest.Want(t, err, "file=a.nnue:01")
 }
 
 func TestAFileThatIsNoSoundJournalIsLeftAlone(t *testing.T) {
@@ -189,12 +204,15 @@ func TestAFileThatIsNoSoundJournalIsLeftAlone(t *testing.T) {
 func FuzzParseJournal(f *testing.F) {
 	player := &Player{}
 	m := &Match{Game: testGame, Players: [2]*Player{player, player}}
-	header, _ := json.Marshal(m.journalHeader())
+	header, _ := json.Marshal(Matches{m}.journalHeader((*Player).Identity))
 	f.Add(`{"index":3,"opening":{"fen":"` + endgame + `","moves":[16]},"result":1,"fault":"hang","wall":5}` + "\n")
 	f.Fuzz(func(t *testing.T, lines string) {
-		games, _ := Matches{m}.parseJournal([]byte(string(header) + "\n" + lines))
+		stored, err := parseStored([]byte(string(header) + "\n" + lines))
+		if err != nil {
+			t.Fatal(err)
+		}
 		var tally Tally
-		for _, p := range games {
+		for _, p := range stored.Games {
 			tally.Add(p)
 			if err := m.writePGN(new(bytes.Buffer), p); err != nil {
 				t.Error(err)

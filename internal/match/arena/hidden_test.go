@@ -125,10 +125,10 @@ func TestTheBaselineBeatsRandomAndItsGamesReadBack(t *testing.T) {
 		if _, fresh := playArchived(t, m, 4, journal, pgn); fresh != 0 || len(records) != 4 {
 			t.Errorf("%s: %d games were written, and %d played again; want 4 and 0", name, len(records), fresh)
 		}
-		if book, err := opening.ReadBook(pgn, g, 0); err != nil || len(book) < 2 {
+		if book, err := opening.ReadBook(pgn, g, 0, func(error) {}); err != nil || len(book) < 2 {
 			t.Errorf("%s: got %v, %v; want 2 or more openings", name, book, err)
 		}
-		_, err := opening.ReadBook(pgn, testGame, 0)
+		_, err := opening.ReadBook(pgn, testGame, 0, func(error) {})
 		errtest.Want(t, err, "is of "+name+", not xiangqi")
 	}
 	_, err := Load(t.Context(), spec(t, "baseline"), testGame)

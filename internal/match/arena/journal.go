@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"chuhe/game"
-	"chuhe/internal/play/search"
+	"chuhe/internal/store/atomicfile"
 	"chuhe/internal/store/filelock"
 	"chuhe/internal/store/output"
 )
@@ -29,38 +29,49 @@ type journal struct {
 	unlock func()
 }
 
-// journalHeader returns, as text, all that must not change when a match is
-// resumed. The number of games, the SPRT and the threads may.
-func (m *Match) journalHeader() map[string]string {
+// The keys of a header that name players.
+const (
+	firstPlayerKey, secondPlayerKey = "first player", "second player"
+	pairingJoint                    = " against "
+)
+
+func pairingKey(pairing int) string { return fmt.Sprint("pairing ", pairing+1) }
+
+// journalHeader returns, as text, all that must not change when the matches are resumed.
+// The number of games, the SPRT and the threads may.
+func (ms Matches) journalHeader(identity func(*Player) string) map[string]string {
+	m := ms[0]
 	openings := fmt.Sprintf("generated, %d plies", m.openingPlies())
 	if len(m.Book) > 0 {
 		openings = fmt.Sprintf("%d from a file, %.8x", len(m.Book), sha256.Sum256(fmt.Append(nil, m.Book)))
 	}
-	return map[string]string{
+	header := map[string]string{
 		"format":        journalFormat,
 		"game":          m.Game.Name(),
 		"rules":         fmt.Sprintf("%+v", m.Game.Rules()),
 		"seed":          fmt.Sprint(m.Seed),
 		"openings":      openings,
 		"adjudication":  fmt.Sprintf("%+v", m.Adjudication),
-		"first player":  m.Players[0].Identity(),
-		"second player": m.Players[1].Identity(),
+		firstPlayerKey:  identity(m.Players[0]),
+		secondPlayerKey: identity(m.Players[1]),
 	}
-}
-
-// journalHeader has the first match's keys, and the players of each other.
-func (ms Matches) journalHeader() map[string]string {
-	header := ms[0].journalHeader()
 	for _, m := range ms[1:] {
 		header["pairings"] = fmt.Sprint(len(ms))
-		header[fmt.Sprint("pairing ", m.Pairing+1)] = m.Players[0].Identity() + " against " + m.Players[1].Identity()
+		header[pairingKey(m.Pairing)] = identity(m.Players[0]) + pairingJoint + identity(m.Players[1])
 	}
 	return header
 }
 
+// A StaleError says why games cannot be added to a journal. [ReadJournal] still reads those that it has.
+type StaleError struct {
+	error
+	// OnlySearch means that the match is the same, but for the version of Chuhe's search.
+	OnlySearch bool
+}
+
 // Fingerprint is the same for matches that can share a journal.
 func (ms Matches) Fingerprint() string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, ms.journalHeader())))
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, ms.journalHeader((*Player).Identity))))
 }
 
 // openJournal opens or creates the match's journal, and returns the games that
@@ -76,67 +87,91 @@ func (ms Matches) openJournal(files Files) (*journal, []*Played, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	games, err := ms.resume(output.Resolve(path))
+	j := &journal{unlock: unlock}
+	if err == nil {
+		j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	}
 	if err != nil {
 		unlock()
-		return nil, nil, err
-	}
-	j := &journal{file, unlock}
-	games, err := j.resume(ms)
-	if err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("%s: %w", path, err), j.close())
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return j, games, nil
 }
 
-// resume reads the journal, and drops a last line that was cut short.
-func (j *journal) resume(ms Matches) ([]*Played, error) {
-	text, err := io.ReadAll(j.file)
+// resume reads a journal, and makes it ready for more games: it has today's header, and no last line that was cut short.
+func (ms Matches) resume(path string) (games []*Played, err error) {
+	want := ms.journalHeader((*Player).Identity)
+	firstLine, _ := json.Marshal(want) // strings always encode
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 {
+		return nil, os.WriteFile(path, append(firstLine, '\n'), 0o666)
+	}
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
-	}
-	if len(text) == 0 {
-		return nil, j.write(ms.journalHeader())
 	}
 	whole := text[:bytes.LastIndexByte(text, '\n')+1]
-	games, err := ms.parseJournal(whole)
+	header, lines, err := splitJournal(whole)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := j.file.Seek(int64(len(whole)), io.SeekStart); err != nil {
-		return nil, err
+	former := ms.journalHeader(func(p *Player) string { return p.formerIdentity(info.ModTime()) })
+	if !maps.Equal(header, want) && !maps.Equal(header, former) {
+		return nil, ms.difference(header, want)
 	}
-	return games, j.file.Truncate(int64(len(whole)))
+	if games, err = ms.parseGames(lines); err != nil {
+		return nil, StaleError{error: err}
+	}
+	if !maps.Equal(header, want) {
+		return games, atomicfile.Write(path, slices.Concat(firstLine, []byte("\n"), lines))
+	}
+	return games, os.Truncate(path, int64(len(whole)))
 }
 
-func (ms Matches) parseJournal(text []byte) ([]*Played, error) {
-	m := ms[0]
-	headerLine, text, _ := bytes.Cut(text, []byte("\n"))
-	var header map[string]string
-	if json.Unmarshal(headerLine, &header) != nil || header["format"] != journalFormat {
-		return nil, errors.New("it is not the journal of a match: name a new file")
+func splitJournal(text []byte) (header map[string]string, lines []byte, err error) {
+	firstLine, lines, _ := bytes.Cut(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\n"))
+	if json.Unmarshal(firstLine, &header) != nil || header["format"] != journalFormat {
+		return nil, nil, errors.New("it is not the journal of a match, or is from a newer version of Chuhe: name a new file")
 	}
-	for i, key := range []string{"first player", "second player"} {
-		if header[key] = search.Upgrade(header[key]); m.Players[i].hadAnotherSearch(header[key]) {
-			return nil, fmt.Errorf("the search has changed since its games were played (its %s is %s, not %s): name a new file", key, header[key], m.Players[i].Identity())
-		}
-	}
-	want := ms.journalHeader()
+	return header, lines, nil
+}
+
+// difference explains a header that is not the one wanted.
+func (ms Matches) difference(header, want map[string]string) StaleError {
 	if header["pairings"] != want["pairings"] {
-		return nil, fmt.Errorf("it holds %s pairings, not %d", cmp.Or(header["pairings"], "1"), len(ms))
+		return StaleError{error: fmt.Errorf("it holds %s pairings, not %d", cmp.Or(header["pairings"], "1"), len(ms))}
 	}
+	// Each player whose search alone has changed is given the identity that it had.
+	var identities []string
+	for _, value := range header {
+		identities = append(identities, strings.Split(value, pairingJoint)...)
+	}
+	apartFromSearch := ms.journalHeader(func(p *Player) string {
+		if i := slices.IndexFunc(identities, p.hadAnotherSearch); i >= 0 {
+			return identities[i]
+		}
+		return p.Identity()
+	})
 	for _, key := range slices.Sorted(maps.Keys(want)) {
-		if header[key] != want[key] {
-			return nil, fmt.Errorf("it holds another match: its %s is %s, not %s", key, header[key], want[key])
+		if header[key] != apartFromSearch[key] {
+			return StaleError{error: fmt.Errorf("it holds another match: its %s is %s, not %s", key, header[key], want[key])}
 		}
 	}
-	var games []*Played
-	seen := map[[2]int]bool{}
-	for line := range bytes.Lines(text) {
+	return StaleError{errors.New("the search has changed since its games were played, in a new version of Chuhe"), true}
+}
+
+// parseGames returns the intact games, and the error of the first line that is none.
+func (ms Matches) parseGames(lines []byte) (games []*Played, damage error) {
+	seen, number := map[[2]int]bool{}, 1
+	for line := range bytes.Lines(lines) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
 		p := new(Played)
 		err := json.Unmarshal(line, p)
 		if err == nil {
-			err = p.check(m.Game)
+			err = p.check(ms[0].Game)
 		}
 		if err == nil && (p.Pairing < 0 || p.Pairing >= len(ms)) {
 			err = fmt.Errorf("there is no pairing %d", p.Pairing)
@@ -145,11 +180,12 @@ func (ms Matches) parseJournal(text []byte) ([]*Played, error) {
 			err = fmt.Errorf("game %d is there twice", p.Index)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d is damaged: %w", len(games)+2, err)
+			damage = cmp.Or(damage, fmt.Errorf("line %d is damaged: %w", number, err))
+			continue
 		}
 		games, seen[[2]int{p.Pairing, p.Index}] = append(games, p), true
 	}
-	return games, nil
+	return games, damage
 }
 
 // check replays a game that was read from a file.

@@ -167,8 +167,11 @@ func (s *schedule) submit(p *Played) error {
 	return s.closed
 }
 
+// decided is also true once nearly all the pairs are repeats, since the test would then never end.
 func (s *schedule) decided() bool {
-	return s.sprt != nil && s.sprt.Decide(s.tally.Pairs) != rating.Undecided
+	const hopelessRepeats = 10
+	distinct := s.tally.DistinctPairs
+	return s.sprt != nil && (s.sprt.Decide(distinct) != rating.Undecided || s.tally.Pairs.Pairs() > hopelessRepeats*distinct.Pairs())
 }
 
 // openingPlies returns the length of generated openings. Where pieces are dealt,

@@ -65,7 +65,7 @@ func book(t *testing.T, text string) []opening.Opening {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "book")
 	writeFile(t, path, []byte(text))
-	openings, err := opening.ReadBook(path, testGame, 0)
+	openings, err := opening.ReadBook(path, testGame, 0, func(error) {})
 	if err != nil {
 		t.Fatal(err)
 	}

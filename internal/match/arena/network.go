@@ -14,6 +14,7 @@ import (
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
 	"chuhe/internal/store/builtin"
+	"chuhe/internal/store/filelock"
 	"chuhe/internal/store/rundir"
 	"chuhe/mcts"
 	"chuhe/nn"
@@ -66,8 +67,20 @@ func (p *Player) loadNetwork(g game.Game) error {
 	}
 	content, err := network.Encode()
 	p.About = fmt.Sprintf("network %.8x, generation %d", sha256.Sum256(content), network.Generation)
-	p.fingerprint = p.About + " " + p.search.Settings.Identity()
+	p.kind = p.About
 	return err
+}
+
+// Hold keeps a live run from thinning the player's generation away until release is called, so that its match can be resumed.
+func (p *Player) Hold() (release func()) {
+	if p.search.Network == nil {
+		return func() {}
+	}
+	path := p.Spec.Network
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = (&rundir.Dir{Path: path}).NetworkPath(p.search.Network.Generation)
+	}
+	return filelock.Share(path)
 }
 
 // NewPlayer returns the player of a network that is at hand, for a match that keeps no journal.

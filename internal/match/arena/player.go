@@ -2,11 +2,9 @@ package arena
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"time"
 
 	"chuhe/game"
@@ -25,9 +23,10 @@ type Player struct {
 	// Warnings are doubts about the spec that do not stop a match.
 	Warnings []string
 
-	// fingerprint identifies what was loaded, as the same spec may later name another network or engine.
-	fingerprint string
-	newAgent    func() (agent, error)
+	// kind and files are parts of its [Player.Identity], as the same spec may later name another network or engine.
+	kind     string
+	files    []playerFile
+	newAgent func() (agent, error)
 	// search is how a network plays.
 	search search.Config
 }
@@ -52,7 +51,7 @@ func Load(ctx context.Context, spec Spec, g game.Game) (*Player, error) {
 	case spec.Baseline:
 		err = p.loadBaseline(g)
 	default:
-		p.About, p.fingerprint = "a random legal move", "random"
+		p.About, p.kind = "a random legal move", "random"
 		p.newAgent = func() (agent, error) { return new(randomAgent), nil }
 	}
 	if err != nil {
@@ -77,22 +76,15 @@ func (p *Player) loadEngine(ctx context.Context, g game.Game) error {
 	if err != nil {
 		return err
 	}
-	p.About, p.Warnings, p.fingerprint = engine.String(), append(p.Warnings, engine.Warnings...), engine.Name
+	p.About, p.Warnings, p.kind = engine.String(), append(p.Warnings, engine.Warnings...), engine.Name
 	p.newAgent = func() (agent, error) { return engine.NewSession(), nil }
+	for _, path := range engine.Files {
+		// A program may be executable and not readable.
+		if file, err := hashFile(path); err == nil {
+			p.files = append(p.files, file)
+		}
+	}
 	return nil
-}
-
-// Identity returns all that decides how the player plays, and not what it is called.
-func (p *Player) Identity() string {
-	settings, _ := json.Marshal(p.Spec)
-	return p.fingerprint + " " + string(settings)
-}
-
-// hadAnotherSearch reports whether a stored identity is of this network and spec, under another search.
-func (p *Player) hadAnotherSearch(stored string) bool {
-	own := p.Identity()
-	return p.Spec.Network != "" && stored != own &&
-		strings.HasPrefix(stored, p.About+" ") && strings.HasSuffix(stored, own[len(p.fingerprint):])
 }
 
 // A follower is the part of an agent that needs only its view of the game.
@@ -122,7 +114,7 @@ func (a *randomAgent) Choose(context.Context, protocol.Limits) (choice, error) {
 const defaultBaselineNodes = 20_000
 
 func (p *Player) loadBaseline(g game.Game) error {
-	p.About, p.fingerprint = "expectiminimax on material", "baseline"
+	p.About, p.kind = "expectiminimax on material", "baseline"
 	p.newAgent = func() (agent, error) {
 		searcher, err := baseline.New(g)
 		return &baselineAgent{searcher: searcher}, err

@@ -38,7 +38,13 @@ func (r *referee) run(ctx context.Context) error {
 			return r.penalise(ctx, seat, err)
 		}
 	}
+	if r.played.Opening.FEN != "" {
+		r.adjudicator.earlier = pliesBefore(r.state)
+	}
 	for _, m := range r.played.Opening.Moves {
+		if r.state.Mover() != game.Chance {
+			r.adjudicator.earlier++
+		}
 		r.play(m)
 	}
 	var adjudged game.Verdict

@@ -84,6 +84,7 @@ type PlayerReport struct {
 	Hangs               int     `json:"hangs"`
 	Floods              int     `json:"floods"`
 	IllegalMoves        int     `json:"illegal_moves"`
+	ChaseLosses         int     `json:"chase_losses"`
 }
 
 // Report describes the games in a tally of this match.
@@ -106,7 +107,7 @@ func (m *Match) Report(t *Tally) Report {
 	maps.Copy(r.Endings, t.Endings)
 	if test := m.SPRT; test != nil {
 		lower, upper := test.Limits()
-		r.SPRT = &SPRTReport{test.Elo0, test.Elo1, test.Normalised, test.LLR(t.Pairs), lower, upper, test.Decide(t.Pairs).String()}
+		r.SPRT = &SPRTReport{test.Elo0, test.Elo1, test.Normalised, test.LLR(t.DistinctPairs), lower, upper, test.Decide(t.DistinctPairs).String()}
 	}
 	for i, player := range m.Players {
 		usage, faults := t.Usage[i], t.Faults[i]
@@ -117,9 +118,23 @@ func (m *Match) Report(t *Tally) Report {
 			NodesPerMove: float64(usage.Nodes) / moves,
 			TimeLosses:   faults[external.TimeLoss], Crashes: faults[external.Crash],
 			Hangs: faults[external.Hang], Floods: faults[external.Flood], IllegalMoves: faults[external.IllegalMove],
+			ChaseLosses: m.ChaseLosses(t, i),
 		}
 	}
 	return r
+}
+
+// Warnings lists what a user should know about the result.
+func (r Report) Warnings() (warnings []error) {
+	if r.DistinctGames < r.Games-r.Games/10 {
+		warnings = append(warnings, fmt.Errorf("only %d of the %d games are distinct, and a repeated pair counts once in the Elo: more openings would narrow its margin", r.DistinctGames, r.Games))
+	}
+	for _, p := range r.Players {
+		if warning := ChaseWarning(p.Name, p.ChaseLosses); warning != nil {
+			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -140,9 +155,9 @@ func (r Report) String() string {
 	}
 	row("Result", "%d won, %d drawn, %d lost: %.1f%%", r.Wins, r.Draws, r.Losses, 100*r.Score)
 	row("Pairs", "%v with 0, 0.5, 1, 1.5 and 2 points", r.Pentanomial)
-	row("Elo", "%v (95%%)", rating.Interval{Elo: r.Elo, Low: r.EloLow, High: r.EloHigh, Bound: r.EloBound})
+	row("Elo", "%v (95%%)", rating.Interval{Elo: r.Elo, Low: r.EloLow, High: r.EloHigh, Bound: r.EloBound}.AsLead())
 	if fair := r.WithoutForfeits; fair != nil {
-		row("", "%v without forfeits, in %d games", fair.interval, fair.Games)
+		row("", "%v without forfeits, in %d games", fair.interval.AsLead(), fair.Games)
 	}
 	if r.EloBound == "" {
 		row("nElo", "%+.1f ± %.1f", r.NormalisedElo, r.NormalisedEloError)

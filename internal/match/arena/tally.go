@@ -14,38 +14,55 @@ type Tally struct {
 	Games rating.Trinomial
 	// Pairs leaves out a game until the other game of its pair has finished.
 	Pairs rating.Pentanomial
+	// DistinctPairs leaves out a pair that repeats another move for move, as when a book runs out.
+	// Such a pair tells nothing new, so the Elo and the sequential test go by these.
+	DistinctPairs rating.Pentanomial
 	// These two leave out the games that a fault decided.
 	Unforfeited      rating.Trinomial
 	UnforfeitedPairs rating.Pentanomial
 	// Endings counts games by their reason.
 	Endings map[string]int
 	// Usage and Faults are by player.
-	Usage  [2]Usage
-	Faults [2]map[external.Fault]int
+	Usage       [2]Usage
+	Faults      [2]map[external.Fault]int
+	chaseLosses [2]int
 
 	wall      time.Duration
 	points    map[int]float64
 	forfeited map[int]bool
-	distinct  map[[sha256.Size]byte]bool
+	// moves is by the game's number.
+	moves         map[int]movesHash
+	distinct      map[movesHash]bool
+	distinctPairs map[[2]movesHash]bool
 }
+
+type movesHash [sha256.Size]byte
 
 // Add counts a game.
 func (t *Tally) Add(p *Played) {
 	if t.points == nil {
-		t.points, t.distinct = map[int]float64{}, map[[sha256.Size]byte]bool{}
-		t.forfeited = map[int]bool{}
+		t.points, t.distinct = map[int]float64{}, map[movesHash]bool{}
+		t.forfeited, t.moves, t.distinctPairs = map[int]bool{}, map[int]movesHash{}, map[[2]movesHash]bool{}
 		t.Endings, t.Faults = map[string]int{}, [2]map[external.Fault]int{{}, {}}
 	}
 	t.points[p.Index] = p.Points()
+	t.moves[p.Index] = sha256.Sum256(fmt.Append(nil, p.Opening.FEN, p.moves(), p.Result))
 	t.Games.Add(p.Points())
 	if other, ok := t.points[p.Index^1]; ok {
 		t.Pairs.Add(other, p.Points())
+		if pair := [2]movesHash{t.moves[p.Index&^1], t.moves[p.Index|1]}; !t.distinctPairs[pair] {
+			t.distinctPairs[pair] = true
+			t.DistinctPairs.Add(other, p.Points())
+		}
 		if p.Fault == "" && !t.forfeited[p.Index^1] {
 			t.UnforfeitedPairs.Add(other, p.Points())
 		}
 	}
-	t.distinct[sha256.Sum256(fmt.Append(nil, p.Opening.FEN, p.moves()))] = true
+	t.distinct[t.moves[p.Index]] = true
 	t.Endings[p.Reason]++
+	if p.Reason == chaseReason {
+		t.chaseLosses[p.Loser()]++
+	}
 	if p.Fault != "" {
 		t.forfeited[p.Index] = true
 		t.Faults[p.Loser()][p.Fault]++
@@ -70,12 +87,12 @@ func (t *Tally) Forfeits() int { return t.Games.Games() - t.Unforfeited.Games() 
 // Distinct returns how many of the games differ in their start or their moves.
 func (t *Tally) Distinct() int { return len(t.distinct) }
 
-// Estimate rates the first player by the pairs, or by single games until there is one.
+// Estimate rates the first player by the distinct pairs, or by single games until there is one.
 func (t *Tally) Estimate() rating.Estimate {
 	if t.Pairs.Pairs() == 0 {
 		return t.Games.Estimate()
 	}
-	return t.Pairs.Estimate()
+	return t.DistinctPairs.Estimate()
 }
 
 // Overheads returns two shares of the games' wall time: that in which neither

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -22,7 +23,9 @@ type cecpSession struct {
 	process  *process
 	features map[string]string
 	options  []string
-	pings    int
+	// linesHeard counts the lines of features from this process.
+	linesHeard int
+	pings      int
 
 	view game.State
 	// unreported holds the moves that the engine has yet to hear. ownMove says that it knows the next.
@@ -41,8 +44,9 @@ func (s *cecpSession) probe(ctx context.Context) error {
 		return fmt.Errorf("CECP is for xiangqi, not %s", name)
 	}
 	if err := s.start(ctx); err != nil {
-		return fmt.Errorf("it does not speak version 2 of CECP (%w)", inOwnWords(err))
+		return fmt.Errorf("it does not speak CECP (%w)", inOwnWords(err))
 	}
+	s.lacksDone, s.featureLines = !s.has("done"), s.linesHeard
 	l := s.config.Limits
 	switch variants, listed := s.features["variants"]; {
 	case listed && !slices.Contains(strings.Split(variants, ","), xiangqi.Name):
@@ -55,7 +59,9 @@ func (s *cecpSession) probe(ctx context.Context) error {
 	s.Name, s.Warnings = s.features["myname"], s.warnings()
 	x := examination{s.Engine, s, protocol.Limits{Depth: 2}}
 	searches, err := x.canSearch(ctx)
-	if !searches {
+	if !searches && err == nil && len(s.features) == 0 {
+		return errors.New("it does not speak CECP: it answers neither the greeting nor go")
+	} else if !searches {
 		return err
 	}
 	x.findFENStyle(ctx, cecpStyles)
@@ -76,31 +82,57 @@ func (s *cecpSession) warnings() []string {
 
 var featurePattern = regexp.MustCompile(`(\w+)=("[^"]*"|\S+)`)
 
+// featureWait is how long XBoard listens for features, unless an engine sends done=0 or done=1.
+const featureWait = 2 * time.Second
+
+// awaitFeatures greets the engine and answers its features. The wait for more begins with the first, since an engine may be
+// slow to start. One that sends none within its timeout is taken to speak version 1, which has no features.
+func (s *cecpSession) awaitFeatures(ctx context.Context) error {
+	s.features, s.options, s.linesHeard = map[string]string{}, nil, 0
+	if s.lacksDone && s.featureLines == 0 {
+		s.queue("xboard", "protover 2")
+		return nil
+	}
+	var replies []string
+	patience := time.NewTimer(s.timeout())
+	defer patience.Stop()
+	ctx, cancel := context.WithTimeout(ctx, s.timeout()+featureWait)
+	defer cancel()
+	err := s.process.askUntil(ctx, patience.C, func(line string) bool {
+		if !strings.HasPrefix(line, "feature ") {
+			return false
+		}
+		replies = append(replies, s.readFeatures(line)...)
+		if s.linesHeard++; s.features["done"] == "0" {
+			patience.Stop()
+		} else if s.linesHeard == 1 {
+			patience.Reset(featureWait)
+		}
+		return s.has("done") || s.lacksDone && s.linesHeard == s.featureLines
+	}, "xboard", "protover 2")
+	s.queue(slices.Compact(replies)...)
+	return err
+}
+
+func (s *cecpSession) readFeatures(line string) (replies []string) {
+	for _, match := range featurePattern.FindAllStringSubmatch(line, -1) {
+		name, value, reply := match[1], strings.Trim(match[2], `"`), "accepted "
+		if s.features[name] = value; name == "option" {
+			option, _, _ := strings.Cut(value, " -")
+			s.options = append(s.options, option)
+		} else if name == "san" && value != "0" {
+			reply = "rejected "
+		}
+		replies = append(replies, reply+name)
+	}
+	return replies
+}
+
 func (s *cecpSession) start(ctx context.Context) (err error) {
 	if s.process, err = s.startProcess(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.timeout())
-	defer cancel()
-	s.features, s.options = map[string]string{}, nil
-	var replies []string
-	err = s.process.ask(ctx, func(line string) bool {
-		if !strings.HasPrefix(line, "feature ") {
-			return false
-		}
-		for _, match := range featurePattern.FindAllStringSubmatch(line, -1) {
-			name, value, reply := match[1], strings.Trim(match[2], `"`), "accepted "
-			if s.features[name] = value; name == "option" {
-				option, _, _ := strings.Cut(value, " -")
-				s.options = append(s.options, option)
-			} else if name == "san" {
-				reply = "rejected "
-			}
-			replies = append(replies, reply+name)
-		}
-		return s.has("done")
-	}, "xboard", "protover 2")
-	s.queue(slices.Compact(replies)...)
+	err = s.awaitFeatures(ctx)
 	if s.has("smp") {
 		s.queue(fmt.Sprint("cores ", max(s.config.Threads, 1)))
 	}
@@ -241,7 +273,7 @@ func (s *cecpSession) search(ctx context.Context, limits protocol.Limits) (reply
 func cecpTimes(l protocol.Limits) (control, clocks []string) {
 	level := func(moves int, base, increment time.Duration) string {
 		seconds := atLeastOne(base, time.Second)
-		return fmt.Sprintf("level %d %d:%02d %d", moves, seconds/60, seconds%60, increment/time.Second)
+		return fmt.Sprintf("level %d %d:%02d %s", moves, seconds/60, seconds%60, strconv.FormatFloat(increment.Seconds(), 'f', -1, 64))
 	}
 	own, opponent := l.Own.Left, opponentOrOwn(l).Left
 	switch {

@@ -46,7 +46,7 @@ func (e *Engine) choiceOf(view game.State, reply protocol.Search) (c Choice, err
 			return c, forfeitf(IllegalMove, "it gave no move, though it has one")
 		}
 	default:
-		if c.Move, err = e.config.Dialect.ParseMove(view, reply.Move); err != nil {
+		if c.Move, err = e.parseMove(view, reply.Move); err != nil {
 			return c, forfeitf(IllegalMove, "its move %.20q: %v", reply.Move, err)
 		}
 	}

@@ -3,10 +3,8 @@ package external
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 )
 
 // gameFolders are where Debian installs engines. Scripts often lack them in PATH.
@@ -24,18 +22,6 @@ func resolveCommand(line string) ([]string, error) {
 	}
 	words[0], err = findProgram(words[0])
 	return words, err
-}
-
-// NamedFiles lists the files that an engine is pointed to: its program, and those among its arguments and its options' values.
-func NamedFiles(command string, options []Option) []string {
-	names, _ := resolveCommand(command)
-	for _, option := range options {
-		names = append(names, option.Value)
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		info, err := os.Stat(name)
-		return err != nil || !info.Mode().IsRegular()
-	})
 }
 
 func findProgram(name string) (string, error) {

@@ -61,9 +61,13 @@ type Engine struct {
 	Name string
 	// Warnings name the settings that it does not offer.
 	Warnings []string
+	// Files are its program and the files that it is known to read, such as its network.
+	Files []string
 
 	config Config
 	argv   []string
+	// defaults are the values that its options have unless they are set.
+	defaults []Option
 	habits
 }
 
@@ -117,6 +121,8 @@ func Probe(ctx context.Context, config Config) (*Engine, error) {
 		config.Dialect = protocol.MGTP
 	}
 	e := &Engine{config: config, argv: argv}
+	filesRead := e.watchFiles()
+	defer func() { e.Files = filesRead() }()
 	if e.ranksUnknown = config.Dialect == ""; e.ranksUnknown {
 		err = e.detectDialect(ctx)
 	}
@@ -131,7 +137,7 @@ func Probe(ctx context.Context, config Config) (*Engine, error) {
 // NewSession returns a session, whose process starts with its first game.
 func (e *Engine) NewSession() Session { return sessionMakers[e.config.Dialect](e) }
 
-// String returns the engine's name and protocol. Stored results are keyed by it.
+// String returns the engine's name and protocol.
 func (e *Engine) String() string {
 	return fmt.Sprintf("%s, protocol=%s", cmp.Or(e.Name, e.argv[0]), e.config.Dialect)
 }

@@ -110,11 +110,21 @@ func hang() {
 
 func (f *fake) obey(words []string) {
 	greeting := strings.TrimSuffix(string(f.dialect), "10")
+	if f.dialect == protocol.CECP {
+		f.obeyCECP(words)
+		return
+	}
 	switch words[0] {
 	case greeting:
 		fmt.Print("id name Fake\r\noption name Threads type spin default 8\r\n")
 		if f.has("variant") {
 			fmt.Println("option name UCI_Variant type combo default chess var chess var xiangqi")
+		}
+		if f.has("fairy") {
+			fmt.Println("id name Fairy-Stockfish 14")
+		}
+		if f.has("own-network") {
+			fmt.Println("option name EvalFile type string default own.nnue")
 		}
 		if f.has("millisec") {
 			fmt.Println("option usemillisec type check default false")

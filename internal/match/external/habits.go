@@ -25,6 +25,9 @@ type habits struct {
 	ranksUnknown bool
 	// lacksIsReady is for UCCI, whose minimum leaves that command out.
 	lacksIsReady bool
+	// lacksDone is for a CECP engine that never sends done=1. It sends featureLines lines of features, and is not waited for again.
+	lacksDone    bool
+	featureLines int
 	fenStyle     fenStyle
 	// takesNoFEN means that no style worked, so it gets each game's moves from the first.
 	takesNoFEN bool
@@ -134,7 +137,7 @@ func (x examination) answers(ctx context.Context, questions []string) bool {
 		reply, err := x.ask(ctx, fen, x.quick)
 		if err == nil {
 			state, _ := x.config.Game.Parse(fen)
-			_, err = x.config.Dialect.ParseMove(state, reply.Move)
+			_, err = x.parseMove(state, reply.Move)
 		}
 		if err != nil {
 			x.session.Release(true)

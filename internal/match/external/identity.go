@@ -16,6 +16,8 @@ type offer struct {
 	name string
 	// choices are the values of a combo option.
 	choices []string
+	// text is the default of a string option.
+	text string
 }
 
 // read takes in an "id" or "option" line of either protocol, and ignores any other.
@@ -45,6 +47,9 @@ func parseOption(words []string) offer {
 		end = len(words)
 	}
 	option := offer{name: strings.Join(words[:end], " ")}
+	if rest := words[end:]; len(rest) > 3 && rest[1] == "string" && rest[2] == "default" {
+		option.text = strings.Join(rest[3:], " ")
+	}
 	for i := end; i+1 < len(words); i++ {
 		if words[i] == "var" {
 			option.choices = append(option.choices, words[i+1])

@@ -61,7 +61,7 @@ func book(t *testing.T, g game.Game, text string) []opening.Opening {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	openings, err := opening.ReadBook(path, g, 0)
+	openings, err := opening.ReadBook(path, g, 0, func(error) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,6 +38,8 @@ type process struct {
 	killGroup     func()
 	// exited closes once the engine has ended and its group has been killed.
 	exited chan struct{}
+	// scanning yields the result of a read that is still under way, and is otherwise nil.
+	scanning <-chan bool
 	// said holds the last lines of the answer under way.
 	said []string
 	// unsent commands go out ahead of the next.
@@ -92,9 +94,14 @@ func spawn(argv []string, log *Log) (*process, error) {
 // ask sends commands and hands each line of the answer to read until it reports
 // the last. An error is a *Forfeit, of kind hang if ctx ended, and the process is gone.
 func (p *process) ask(ctx context.Context, read func(line string) (done bool), commands ...string) error {
+	return p.askUntil(ctx, nil, read, commands...)
+}
+
+// askUntil is ask for an answer that may have no last line. It also ends, with no error, when enough yields.
+func (p *process) askUntil(ctx context.Context, enough <-chan time.Time, read func(line string) (done bool), commands ...string) error {
 	// Killing the engine is what ends a blocked read or write.
 	cancelKill := context.AfterFunc(ctx, p.kill)
-	err := p.exchange(read, commands)
+	err := p.exchange(enough, read, commands)
 	if !cancelKill() {
 		last, _, _ := strings.Cut(commands[len(commands)-1], " ")
 		err = forfeitf(Hang, "no answer to %q", last)
@@ -120,14 +127,19 @@ func (p *process) sync(ctx context.Context, last string, commands ...string) err
 	return err
 }
 
-func (p *process) exchange(read func(line string) bool, commands []string) error {
+func (p *process) exchange(enough <-chan time.Time, read func(line string) bool, commands []string) error {
 	p.said = p.said[:0]
 	if p.write(commands...) != nil {
 		// What it wrote before it went may say why.
 		read = func(string) bool { return false }
 		_ = p.stdout.SetReadDeadline(time.Now().Add(quitGrace))
 	}
-	for size := 0; p.lines.Scan(); {
+	for size := 0; ; {
+		if scanned, gaveUp := p.scan(enough); gaveUp {
+			return nil
+		} else if !scanned {
+			break
+		}
 		line := strings.TrimSpace(p.lines.Text())
 		p.record(fromEngine, p.lines.Text()+"\n")
 		if line != "" {
@@ -144,6 +156,26 @@ func (p *process) exchange(read func(line string) bool, commands []string) error
 		return forfeitf(Flood, "a line of over %d KiB", maxLineBytes>>10)
 	}
 	return p.crashed()
+}
+
+// scan waits for the next line, or until enough yields. A wait that was given up goes on in the next call,
+// since a pipe has no deadline on Windows.
+func (p *process) scan(enough <-chan time.Time) (scanned, gaveUp bool) {
+	if p.scanning == nil {
+		if enough == nil {
+			return p.lines.Scan(), false
+		}
+		result := make(chan bool, 1)
+		go func() { result <- p.lines.Scan() }()
+		p.scanning = result
+	}
+	select {
+	case scanned = <-p.scanning:
+		p.scanning = nil
+		return scanned, false
+	case <-enough:
+		return false, true
+	}
 }
 
 func (p *process) write(commands ...string) error {

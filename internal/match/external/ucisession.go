@@ -45,6 +45,12 @@ func (s *uciSession) probe(ctx context.Context) error {
 		return inOwnWords(err)
 	}
 	s.Name, s.Warnings = s.identity.name, s.warnings()
+	if err := s.checkEvalFile(); err != nil {
+		return err
+	}
+	for _, option := range s.identity.options {
+		s.defaults = append(s.defaults, Option{option.name, option.text})
+	}
 	if err := s.wording.checkLimits(s.config.Limits, s.countsMilliseconds()); err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func TestIdentity(t *testing.T) {
 	got.read("option name Move Overhead type spin default 30 min 0 max 5000")
 	got.read("option name UCI_Variant type combo default chess var chess var xiangqi")
 	got.read("option usemillisec type check default false")
-	want := identity{"Fake 1.0", []offer{{"Move Overhead", nil}, {"UCI_Variant", []string{"chess", "xiangqi"}}, {"usemillisec", nil}}}
+	want := identity{"Fake 1.0", []offer{{name: "Move Overhead"}, {name: "UCI_Variant", choices: []string{"chess", "xiangqi"}}, {name: "usemillisec"}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

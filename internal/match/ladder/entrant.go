@@ -3,7 +3,6 @@ package ladder
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -60,12 +59,7 @@ func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*
 	if err != nil {
 		return nil, err
 	}
-	// About holds the name and version that an engine gives, so an upgrade is a new player.
-	identity, err := json.Marshal([]any{player.About, spec})
-	if spec.Network != "" {
-		identity = []byte(player.Identity())
-	}
-	return &entrant{key: keyOf(kind, identity), name: spec.Name, player: player}, err
+	return &entrant{key: keyOf(kind, []byte(player.Identity())), name: spec.Name, player: player}, nil
 }
 
 var limitSetting = regexp.MustCompile(`,\s*(nodes|depth|movetime|clock)\s*=`)

@@ -17,6 +17,7 @@ import (
 	"chuhe/internal/match/arena"
 	"chuhe/internal/play/opening"
 	"chuhe/internal/play/search"
+	"chuhe/internal/store/filelock"
 	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
 )
@@ -38,6 +39,8 @@ type Options struct {
 	Anchors []arena.Spec
 	// Zero names the player that ratings are measured from, or a run for its champion. "" is random.
 	Zero string
+	// Repetition names the rules that the games follow. "" is the first run's.
+	Repetition string
 	// Out takes the results and the charts. It defaults to a folder in the first run.
 	Out string
 	// Force lets the CSV and the charts replace files of another kind.
@@ -57,7 +60,7 @@ type Options struct {
 // Run plays the games that are lacking, and writes the CSV and the charts. If
 // ctx ends during play, the report is of the games so far.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	runs, g, err := openRuns(o.Dirs, o.Logf)
+	runs, g, err := openRuns(o.Dirs, o.Repetition, o.Logf)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +72,12 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, e := range entrants {
+		if e.run != nil {
+			// A live run spares the generation until the ladder ends.
+			defer filelock.Share(e.run.NetworkPath(e.generation))()
+		}
+	}
 	out, err := claimFolder(ctx, o.guard(), cmp.Or(o.Out, filepath.Join(runs[0].Path, folderName)), o.Logf)
 	if err != nil {
 		return nil, err
@@ -77,7 +86,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 
 	shared := conditions{
 		Game: g.Name(), Rules: g.Rules(), Nodes: o.Nodes, Seed: o.Seed,
-		Search: search.Defaults().Identity(), OpeningPlies: opening.DefaultPlies,
+		Search: search.Defaults().Identity(g), OpeningPlies: opening.DefaultPlies,
 	}
 	stored, err := out.gatherResults(shared, runs)
 	if err != nil {

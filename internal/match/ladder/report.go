@@ -40,6 +40,8 @@ type Player struct {
 	GainError *float64 `json:"gain_error,omitempty"`
 	Games     int      `json:"games"`
 	Forfeits  int      `json:"forfeits,omitempty"` // by either side, in those games
+	// ChaseLosses counts those that an outside engine lost by the chase rule.
+	ChaseLosses int `json:"chase_losses,omitempty"`
 	// TrainingGames and CPUSeconds are what the run had spent on reaching the generation.
 	TrainingGames *int     `json:"training_games,omitempty"`
 	CPUSeconds    *float64 `json:"cpu_seconds,omitempty"`
@@ -50,7 +52,7 @@ func (f *field) players(s standings, zero *entrant) []Player {
 	for i, e := range f.entrants {
 		elo := s.lead(e, zero)
 		pairs, forfeits := f.results.totals(e.key)
-		p := Player{Name: e.name, Elo: tenths(elo.Elo), EloError: tenths(elo.Margin()), Bound: elo.Bound, Games: 2 * pairs, Forfeits: forfeits}
+		p := Player{Name: e.name, Elo: tenths(elo.Elo), EloError: tenths(elo.Margin()), Bound: elo.Bound, Games: 2 * pairs, Forfeits: forfeits, ChaseLosses: f.results.chaseLosses(e.key)}
 		if e.run != nil {
 			p.Run, p.Generation = e.run.Path, &e.generation
 			if spent, known := e.run.spentOn(e.generation); known {

@@ -30,6 +30,8 @@ type record struct {
 	Pairs rating.Pentanomial `json:"pairs"` // the first player's
 	// Forfeits counts the games that either player lost by a crash or the like.
 	Forfeits int `json:"forfeits,omitempty"`
+	// ChaseLosses counts, for each player that is an outside engine, the games that it lost by the chase rule.
+	ChaseLosses [2]int
 }
 
 // results holds every game played under one set of conditions.
@@ -41,6 +43,9 @@ func (r results) add(p pairing, more record) {
 		sum.Pairs[bin] += count
 	}
 	sum.Forfeits += more.Forfeits
+	for side, count := range more.ChaseLosses {
+		sum.ChaseLosses[side] += count
+	}
 	r[p] = sum
 }
 
@@ -64,6 +69,15 @@ func (r results) totals(key string) (pairs, forfeits int) {
 		}
 	}
 	return pairs, forfeits
+}
+
+func (r results) chaseLosses(key string) (losses int) {
+	for p, played := range r {
+		if side := slices.Index([]string{p.First, p.Second}, key); side >= 0 {
+			losses += played.ChaseLosses[side]
+		}
+	}
+	return losses
 }
 
 // sorted lists the pairings, so that no map order reaches a file or a sum.
@@ -91,17 +105,11 @@ type conditions struct {
 	Seed         uint64 `json:"seed"`
 }
 
-// printedSearch is how results named the search before it had a signature.
-const printedSearch = "{Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:1}"
-
 // spellings returns the ways in which a file may state these conditions.
 func (c conditions) spellings() []conditions {
-	if c.Search != search.Upgrade(printedSearch) {
-		return []conditions{c}
-	}
-	older := c
-	older.Search = printedSearch
-	return []conditions{c, older}
+	former := c
+	former.Search = search.FormerIdentity(c.Search)
+	return slices.Compact([]conditions{c, former})
 }
 
 func (c conditions) fileName() string {
@@ -117,8 +125,9 @@ type header struct {
 
 type pairingLine struct {
 	pairing
-	Pairs    []int `json:"pairs"` // a slice, since JSON pads or cuts an array in silence
-	Forfeits int   `json:"forfeits,omitempty"`
+	Pairs       []int  `json:"pairs"` // a slice, since JSON pads or cuts an array in silence
+	Forfeits    int    `json:"forfeits,omitempty"`
+	ChaseLosses [2]int `json:"chase_losses,omitzero"`
 }
 
 func encodeResults(c conditions, r results) ([]byte, error) {
@@ -127,7 +136,7 @@ func encodeResults(c conditions, r results) ([]byte, error) {
 	err := encoder.Encode(header{resultsVersion, c})
 	for _, p := range r.sorted() {
 		played := r[p]
-		err = errors.Join(err, encoder.Encode(pairingLine{p, played.Pairs[:], played.Forfeits}))
+		err = errors.Join(err, encoder.Encode(pairingLine{p, played.Pairs[:], played.Forfeits, played.ChaseLosses}))
 	}
 	return text.Bytes(), err
 }
@@ -182,7 +191,7 @@ func (r results) decodeLine(text []byte) error {
 	if err := json.Unmarshal(text, &line); err != nil {
 		return err
 	}
-	played := record{Forfeits: line.Forfeits}
+	played := record{Forfeits: line.Forfeits, ChaseLosses: line.ChaseLosses}
 	switch _, repeated := r[line.pairing]; {
 	case line.First == "" || line.First >= line.Second:
 		return fmt.Errorf("%.80q and %.80q are not two players in alphabetical order", line.First, line.Second)
@@ -192,7 +201,7 @@ func (r results) decodeLine(text []byte) error {
 		return fmt.Errorf("pairs has %d counts, not %d", len(line.Pairs), len(played.Pairs))
 	}
 	copy(played.Pairs[:], line.Pairs)
-	for _, count := range append(line.Pairs, line.Forfeits) {
+	for _, count := range append(line.Pairs, line.Forfeits, line.ChaseLosses[0], line.ChaseLosses[1]) {
 		if count < 0 || count > maxCount {
 			return fmt.Errorf("the count %d is outside 0 to %d", count, maxCount)
 		}

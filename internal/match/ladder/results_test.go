@@ -10,7 +10,6 @@ import (
 
 	"chuhe/game"
 	"chuhe/internal/match/rating"
-	"chuhe/internal/play/search"
 )
 
 const goldenPath = "testdata/results-v1.jsonl"
@@ -45,18 +44,17 @@ func TestResultsFileMatchesTheGoldenOne(t *testing.T) {
 	}
 }
 
-func TestResultsWithoutASignatureServeOnlyTheirOwnSearch(t *testing.T) {
-	// The release wrote this file, under this name.
-	f := &folder{path: "testdata/unsigned"}
-	c := goldenConditions
-	c.Nodes, c.Search = 4, search.Upgrade(printedSearch)
-	got, err := f.gatherResults(c, nil)
-	if pairs, _ := got.totals(randomKey); pairs != 4 || err != nil {
-		t.Errorf("the same search found %v, %v; want 4 pairs", got, err)
+func TestResultsUnderXiangqisSignatureServeTheirOwnGame(t *testing.T) {
+	f, c := &folder{path: t.TempDir()}, goldenConditions
+	c.Game, c.Search = "banqi", "mcts signature=f74c924afc180cd9"
+	if err := f.saveResults(c, goldenResults); err != nil {
+		t.Fatal(err)
 	}
-	c.Search = strings.Replace(c.Search, "signature=", "signature=0", 1)
-	if got, err := f.gatherResults(c, nil); len(got) != 0 || err != nil {
-		t.Errorf("another search found %v, %v; want nothing", got, err)
+	for signature, want := range map[string]results{"0eb22dbfc2f99c80": goldenResults, "0123456789abcdef": {}} {
+		c.Search = "mcts signature=" + signature
+		if got, err := f.gatherResults(c, nil); !maps.Equal(got, want) || err != nil {
+			t.Errorf("%s found %v, %v; want %v", signature, got, err, want)
+		}
 	}
 }
 

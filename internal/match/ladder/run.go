@@ -18,8 +18,8 @@ type run struct {
 	history []rundir.Metric
 }
 
-// openRuns also returns the game to play, under the first run's rules.
-func openRuns(paths []string, logf func(string, ...any)) ([]*run, game.Game, error) {
+// openRuns also returns the game to play, under the first run's rules unless others are named.
+func openRuns(paths []string, repetition string, logf func(string, ...any)) ([]*run, game.Game, error) {
 	var runs []*run
 	for _, path := range paths {
 		if slices.ContainsFunc(runs, func(r *run) bool { return rundir.SamePath(r.Path, path) }) {
@@ -40,11 +40,13 @@ func openRuns(paths []string, logf func(string, ...any)) ([]*run, game.Game, err
 		if r.Config.Game != first.Config.Game {
 			return nil, nil, fmt.Errorf("%s plays %s and %s plays %s, so they cannot be rated together", first.Path, first.Config.Game, r.Path, r.Config.Game)
 		}
-		if r.Config.Rules != first.Config.Rules {
+		if r.Config.Rules != first.Config.Rules && repetition == "" {
 			logf("Warning: %s was trained under other rules, and plays under those of %s.", r.Path, first.Path)
 		}
 	}
-	g, err := first.Config.NewGame()
+	config := first.Config
+	config.Rules.Repetition = cmp.Or(repetition, config.Rules.Repetition)
+	g, err := config.NewGame()
 	return runs, g, err
 }
 

@@ -85,9 +85,10 @@ func (s *stable) leg(b miniMatch, enter func(pairing, record) error) (leg tourna
 	for index := range 2 * miniMatchPairs {
 		leg.Games = append(leg.Games, index)
 	}
+	var m *arena.Match
 	leg.Match = func() (_ *arena.Match, err error) {
 		seed := sha256.Sum256(fmt.Appendln(nil, s.Seed, b.first.key, b.second.key, b.played))
-		m := &arena.Match{Game: s.game, Seed: binary.LittleEndian.Uint64(seed[:]), OpeningPlies: s.OpeningPlies}
+		m = &arena.Match{Game: s.game, Seed: binary.LittleEndian.Uint64(seed[:]), OpeningPlies: s.OpeningPlies}
 		for i, e := range []*entrant{b.first, b.second} {
 			if m.Players[i], err = s.playerOf(e); m.Players[i] == nil || err != nil {
 				return nil, err
@@ -100,7 +101,7 @@ func (s *stable) leg(b miniMatch, enter func(pairing, record) error) (leg tourna
 		if tally.Add(p); tally.Pairs.Pairs() < miniMatchPairs {
 			return nil
 		}
-		return enter(b.pairing(), record{tally.Pairs, tally.Forfeits()})
+		return enter(b.pairing(), record{tally.Pairs, tally.Forfeits(), [2]int{m.ChaseLosses(&tally, 0), m.ChaseLosses(&tally, 1)}})
 	}
 	return leg
 }

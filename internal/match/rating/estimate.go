@@ -47,6 +47,15 @@ type Interval struct {
 // Margin returns half the interval's width.
 func (i Interval) Margin() float64 { return (i.High - i.Low) / 2 }
 
+// AsLead is for showing one player's lead over others. A few lost games give a bound such as "at most +291",
+// which reads like a lead, so a bound that does not even show who is ahead becomes Unknown.
+func (i Interval) AsLead() Interval {
+	if i.Bound == AtMost && i.High > 0 || i.Bound == AtLeast && i.Low < 0 {
+		i.Bound = Unknown
+	}
+	return i
+}
+
 // String gives the rating as "+55.6 ± 27.7", or the bound in words.
 func (i Interval) String() string { return i.text(1) }
 

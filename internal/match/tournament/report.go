@@ -33,7 +33,8 @@ type Player struct {
 	Games  int          `json:"games"`
 	Points float64      `json:"points"`
 	// Forfeits counts its own.
-	Forfeits int `json:"forfeits"`
+	Forfeits    int `json:"forfeits"`
+	ChaseLosses int `json:"chase_losses"`
 	// EloWithoutForfeits is nil if the tournament had none.
 	EloWithoutForfeits *float64 `json:"elo_without_forfeits,omitempty"`
 }
@@ -51,7 +52,7 @@ type Result struct {
 
 // Fit rates the players together.
 func (t *Tournament) Fit() (*rating.Ratings, error) {
-	return t.fit(func(tally *arena.Tally) rating.Pentanomial { return tally.Pairs })
+	return t.fit(func(tally *arena.Tally) rating.Pentanomial { return tally.DistinctPairs })
 }
 
 func (t *Tournament) fit(pairs func(*arena.Tally) rating.Pentanomial) (*rating.Ratings, error) {
@@ -85,6 +86,7 @@ func (t *Tournament) Report() (r Report, err error) {
 			player := &r.Players[number]
 			player.Games += games.Games()
 			player.Points += float64(games[2-2*side]) + float64(games[1])/2
+			player.ChaseLosses += t.matches[i].ChaseLosses(tally, side)
 			for _, n := range tally.Faults[side] {
 				player.Forfeits += n
 			}
@@ -142,5 +144,5 @@ func (r Report) String() string {
 }
 
 func (p Player) eloText() string {
-	return rating.Interval{Elo: p.Elo, Low: p.Elo - p.EloError, High: p.Elo + p.EloError, Bound: p.Bound}.Rounded()
+	return rating.Interval{Elo: p.Elo, Low: p.Elo - p.EloError, High: p.Elo + p.EloError, Bound: p.Bound}.AsLead().Rounded()
 }

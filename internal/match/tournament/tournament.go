@@ -48,6 +48,30 @@ func New(conditions arena.Match, players []*arena.Player, pairings []Pairing) *T
 	return t
 }
 
+// Of returns the tournament that a journal holds, for its report.
+func Of(stored *arena.Stored) *Tournament {
+	t := &Tournament{matches: stored.Matches, tallies: make([]arena.Tally, len(stored.Matches))}
+	for _, m := range stored.Matches {
+		pairing := Pairing{-1, -1}
+		for side, p := range m.Players {
+			for number, known := range t.players {
+				// Two players may be alike, but none meets itself.
+				if pairing[side] < 0 && known.About == p.About && number != pairing[0] {
+					pairing[side] = number
+				}
+			}
+			if pairing[side] < 0 {
+				pairing[side], t.players = len(t.players), append(t.players, p)
+			}
+		}
+		t.pairings = append(t.pairings, pairing)
+	}
+	for _, p := range stored.Games {
+		t.tallies[p.Pairing].Add(p)
+	}
+	return t
+}
+
 // Fingerprint is the same for tournaments that can share a journal.
 func (t *Tournament) Fingerprint() string { return t.matches.Fingerprint() }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,13 +22,13 @@ import (
 // ReadBook reads a file of openings: game records, a table with a column named
 // fen or moves, or lines that each hold a FEN, moves, or "FEN moves MOVES".
 // It cuts each after plies, unless that is 0, and drops any that reaches the
-// same position as an earlier one.
-func ReadBook(path string, g game.Game, plies int) ([]Opening, error) {
-	content, err := os.ReadFile(path)
+// same position as an earlier one. It tells warn of those that it leaves out because their game is over.
+func ReadBook(path string, g game.Game, plies int, warn func(error)) ([]Opening, error) {
+	content, err := readBounded(path)
 	if err != nil {
 		return nil, err
 	}
-	return parseBook(path, content, g, plies)
+	return parseBook(path, content, g, plies, warn)
 }
 
 type bookReader struct {
@@ -38,24 +37,54 @@ type bookReader struct {
 	plies    int
 	openings []Opening
 	reached  map[uint64]bool
+	// finished counts the openings that end their game, and firstFinished says where and how the first does.
+	finished      int
+	firstFinished error
 }
 
-func parseBook(name string, content []byte, g game.Game, plies int) ([]Opening, error) {
+func parseBook(name string, content []byte, g game.Game, plies int, warn func(error)) ([]Opening, error) {
 	b := &bookReader{name: name, game: g, plies: plies, reached: map[uint64]bool{}}
+	switch err := b.read(content); {
+	case err != nil:
+		return nil, err
+	case len(b.openings) == 0 && b.finished > 0:
+		return nil, fmt.Errorf("%s: %w", name, b.firstFinished)
+	case len(b.openings) == 0:
+		return nil, fmt.Errorf("%s holds no opening", name)
+	case b.finished > 0:
+		warn(fmt.Errorf("%s: %d of the openings are left out, as no game can go on from them; the first is %w", name, b.finished, b.firstFinished))
+	}
+	return b.openings, nil
+}
+
+func (b *bookReader) read(content []byte) error {
 	decoded, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", b.name, err)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	if recordMark.Match(decoded) {
-		err = b.readRecords(content)
-	} else if err = b.readText(text); err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
+	if isRecords(decoded) {
+		return b.readRecords(content)
 	}
-	if err == nil && len(b.openings) == 0 {
-		err = fmt.Errorf("%s holds no opening", name)
+	if err = b.readText(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))); err != nil {
+		return cmp.Or(foreignFormat(b.name, content), fmt.Errorf("%s: %w", b.name, err))
 	}
-	return b.openings, err
+	return nil
+}
+
+// A finishedError is that of an opening after which the game is over, as a short game's may be.
+type finishedError struct{ error }
+
+// passOver notes an opening whose game is over, and returns any other error with its place.
+func (b *bookReader) passOver(err error, place string, number int) error {
+	if err == nil {
+		return nil
+	}
+	placed := fmt.Errorf("%s %d: %w", place, number, err)
+	if !errors.As(err, new(finishedError)) {
+		return placed
+	}
+	b.finished, b.firstFinished = b.finished+1, cmp.Or(b.firstFinished, placed)
+	return nil
 }
 
 var (
@@ -83,8 +112,8 @@ func (b *bookReader) readText(text string) error {
 		if bare, ok := withoutRemarks(line); err != nil && ok {
 			err = b.add(splitLine(bare))
 		}
-		if err != nil {
-			return fmt.Errorf("line %d: %w", i+1, err)
+		if err := b.passOver(err, "line", i+1); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -156,9 +185,9 @@ func (b *bookReader) readTable(text, header string) error {
 		if fen+moves == "" {
 			continue
 		}
-		if err := b.add(fen, moves); err != nil {
-			line, _ := table.FieldPos(0)
-			return fmt.Errorf("line %d: %w", line, err)
+		line, _ := table.FieldPos(0)
+		if err := b.passOver(b.add(fen, moves), "line", line); err != nil {
+			return err
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -222,7 +251,7 @@ func (b *bookReader) keep(o Opening, plies int) error {
 		kept.Moves = append(kept.Moves, m)
 	}
 	if verdict := game.Judge(state); verdict.Over() {
-		return fmt.Errorf("the game is already over (%s) after %d plies", verdict.Reason, len(kept.Moves))
+		return finishedError{fmt.Errorf("the game is already over (%s) after %d plies", verdict.Reason, len(kept.Moves))}
 	}
 	if !b.reached[state.Key()] {
 		b.reached[state.Key()], b.openings = true, append(b.openings, kept)
@@ -245,8 +274,8 @@ func (b *bookReader) readRecords(content []byte) error {
 		if plies == 0 && g.Result != game.Ongoing {
 			plies = DefaultPlies
 		}
-		if err := b.keep(Opening{g.Start, g.Moves}, plies); err != nil {
-			return fmt.Errorf("%s: game %d: %w", b.name, number, err)
+		if err := b.passOver(b.keep(Opening{g.Start, g.Moves}, plies), "game", number); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
 		}
 	}
 	return nil

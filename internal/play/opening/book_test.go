@@ -2,6 +2,8 @@ package opening
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -71,7 +73,7 @@ func TestBookForms(t *testing.T) {
 		// A finished game is cut.
 		"[Result \"1-0\"]\n1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 b9c7 4. c3c4 1-0": "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7",
 	} {
-		openings, err := parseBook("book", []byte(text), testGame, 0)
+		openings, err := parseBook("book", []byte(text), testGame, 0, func(error) {})
 		if got := bookText(t, openings); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
@@ -79,7 +81,7 @@ func TestBookForms(t *testing.T) {
 }
 
 func TestBookIsCutToLength(t *testing.T) {
-	openings, err := parseBook("book", []byte("h2e2 h9g7 h0g2\nh2e2 h9g7 c3c4\nc3c4"), testGame, 2)
+	openings, err := parseBook("book", []byte("h2e2 h9g7 h0g2\nh2e2 h9g7 c3c4\nc3c4"), testGame, 2, func(error) {})
 	if got := bookText(t, openings); got != "h2e2 h9g7|c3c4" || err != nil {
 		t.Errorf("got %q, %v; want h2e2 h9g7|c3c4", got, err)
 	}
@@ -95,14 +97,14 @@ func TestBadBooksAreExplained(t *testing.T) {
 		"3k5/9/9/9/9/9/9/9/9/4K4 w":           "already over (insufficient material)",
 		"[Event \"a\"]\n1. h2e2 h9g7 2. a0a9": "book: game 1",
 	} {
-		_, err := parseBook("book", []byte(text), testGame, 0)
+		_, err := parseBook("book", []byte(text), testGame, 0, func(error) {})
 		errtest.Want(t, err, want)
 	}
 }
 
 func TestOutsideBooks(t *testing.T) {
 	for name, want := range map[string]int{"openings.tsv": 201, "records/v13-master.xqf": 1, "records/zh-big5-master.pgn": 1, "records/dhtmlxq-in-page.html": 1} {
-		if openings, err := ReadBook(sharedtest.Path(t, name), testGame, 0); len(openings) != want || err != nil {
+		if openings, err := ReadBook(sharedtest.Path(t, name), testGame, 0, func(error) {}); len(openings) != want || err != nil {
 			t.Errorf("%s: got %d openings, %v; want %d", name, len(openings), err, want)
 		}
 	}
@@ -126,7 +128,7 @@ func TestBalance(t *testing.T) {
 		"c3c4 i9i8":           false, // the horse on h9 has lost its guard
 		"a3a4 a6a5":           false, // a pawn stands to be taken
 	} {
-		book, err := parseBook("book", []byte(line), testGame, 0)
+		book, err := parseBook("book", []byte(line), testGame, 0, func(error) {})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -142,7 +144,7 @@ func FuzzParseBook(f *testing.F) {
 		f.Add([]byte(text), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, content []byte, plies uint8) {
-		openings, err := parseBook("book", content, testGame, int(plies))
+		openings, err := parseBook("book", content, testGame, int(plies), func(error) {})
 		if err != nil {
 			errtest.Want(t, err, "book")
 		}
@@ -152,4 +154,30 @@ func FuzzParseBook(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAShortGameIsLeftOut(t *testing.T) {
+	const mate = "[FEN \"4k4/R8/9/9/9/9/9/9/9/1R1K5 w\"]\n[Result \"1-0\"]\n1. b0b9 1-0\n\n"
+	var warning error
+	openings, err := parseBook("book", []byte(mate+"[Event \"b\"]\n1. c3c4 *\n"), testGame, 0, func(err error) { warning = err })
+	if got := bookText(t, openings); got != "c3c4" || err != nil {
+		t.Errorf("got %q, %v; want c3c4", got, err)
+	}
+	errtest.Want(t, warning, "game 1: the game is already over")
+}
+
+func TestFilesThatAreNoBooksAreNamed(t *testing.T) {
+	for content, want := range map[string]string{
+		"h2e2\n" + strings.Repeat("h2e2 ", 1<<20):               "line 2 is over 64 KiB",
+		"SQLite format 3\x00\x10\x00":                           "OBK opening book",
+		"SQLite format 3\x00" + strings.Repeat("\x00", 100_000): "OBK opening book",
+		"\x46\x3b\x96\x18\x03\x1c\x00\x01\x00\x00":              "is a binary file",
+	} {
+		path := filepath.Join(t.TempDir(), "book")
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, err := ReadBook(path, testGame, 0, nil)
+		errtest.Want(t, err, want)
+	}
 }

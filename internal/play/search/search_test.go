@@ -24,10 +24,11 @@ func TestScores(t *testing.T) {
 
 func TestIdentityFollowsTheSettings(t *testing.T) {
 	changed := Defaults()
+	g, _ := all.Find("xiangqi", game.Rules{})
 	if err := changed.Set("first_play", "0.5"); err != nil {
 		t.Fatal(err)
 	}
-	if got := changed.Identity(); got == Defaults().Identity() || !strings.Contains(got, "first_play=0.5") || !strings.Contains(got, MCTSSignature) {
+	if got := changed.Identity(g); got == Defaults().Identity(g) || !strings.Contains(got, "first_play=0.5") || !strings.Contains(got, MCTSSignature) {
 		t.Errorf("the identity is %q, want the changed setting and the signature in it", got)
 	}
 }
@@ -52,16 +53,21 @@ func TestAutoKeepsTheMeaningOfOldCommands(t *testing.T) {
 		if err != nil || s.Set(name, value) != nil {
 			t.Fatalf("%+v was refused", c)
 		}
-		if got := s.For(g, c.limits).Identity(); !strings.HasPrefix(got, c.want+" ") {
+		if got := s.For(g, c.limits).Identity(g); !strings.HasPrefix(got, c.want+" ") {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }
 
-func TestKeysOfVersion1AreUpgraded(t *testing.T) {
-	got := Upgrade(`network 1a {Exploration:1 FirstPlay:0.2 Temperature:1.4 MateSearch:3} {"nodes":5}`)
-	if want := `network 1a mcts exploration=1 first_play=0.2 mate_search=3 temperature=1.4 signature=5108df3a38f452a2 {"nodes":5}`; got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestEachGameHasItsOwnSignature(t *testing.T) {
+	seen := map[string]bool{}
+	for _, name := range all.Names() {
+		g, _ := all.Find(name, game.Rules{})
+		identity := Defaults().Identity(g)
+		if seen[identity] || !strings.HasSuffix(identity, "signature="+MCTSSignatures[name]) {
+			t.Errorf("%s has the identity %q, want a signature of its own", name, identity)
+		}
+		seen[identity] = true
 	}
 }
 

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +19,6 @@ const (
 	Auto      = "auto"
 	MCTS      = "mcts"
 	AlphaBeta = "alphabeta"
-)
-
-// The signatures are what `chuhe bench` prints for xiangqi, as a test checks. Each changes with
-// the behaviour of its search, and so keeps stored results of different searches apart.
-const (
-	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "12abdd53009609f8"
 )
 
 // Settings choose a search and hold its constants.
@@ -116,26 +108,4 @@ func (s *Settings) setConstant(search string, c tunable.Constant, text string) e
 	}
 	s.implied = search
 	return c.Set(value)
-}
-
-// Identity names the search, its constants and its signature. Stored results are keyed by it.
-func (s Settings) Identity() string {
-	var constants []string
-	for _, c := range s.Constants() {
-		constants = append(constants, c.String())
-	}
-	slices.Sort(constants)
-	search, signature := MCTS, MCTSSignature
-	if s.Search() == AlphaBeta {
-		search, signature = AlphaBeta, AlphaBetaSignature
-	}
-	return fmt.Sprintf("%s %s signature=%s", search, strings.Join(constants, " "), signature)
-}
-
-// Version 1 of the ladder's results and of journals names the search by the printed form of its settings.
-var printedParams = regexp.MustCompile(`\{Exploration:(\S+) FirstPlay:(\S+) Temperature:(\S+) MateSearch:(\S+?)\}`)
-
-// Upgrade rewrites the search that a key of version 1 names as [Settings.Identity] would have.
-func Upgrade(key string) string {
-	return printedParams.ReplaceAllString(key, "mcts exploration=${1} first_play=${2} mate_search=${4} temperature=${3} signature=5108df3a38f452a2")
 }

@@ -24,6 +24,22 @@ func Held(path string) bool {
 	return err == nil && !free
 }
 
+// Share marks a file as in use until release is called. It needs no right to write, and does
+// nothing if the file is missing or its file system has no locks.
+func Share(path string) (release func()) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	_ = lock.RLock()
+	return func() { _ = lock.Close() }
+}
+
+// Shared reports whether any process has marked a file with Share.
+func Shared(path string) bool {
+	probe := flock.New(path, flock.SetFlag(os.O_RDWR))
+	defer probe.Close()
+	free, err := probe.TryLock()
+	return err == nil && !free
+}
+
 // ErrHeld is the error of a lock that another holds.
 var ErrHeld = errors.New("it is in use by another command")
 

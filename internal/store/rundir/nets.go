@@ -17,6 +17,7 @@ import (
 	"chuhe/internal/store/atomicfile"
 	"chuhe/internal/store/builtin"
 	"chuhe/internal/store/checkpoint"
+	"chuhe/internal/store/filelock"
 	"chuhe/nn"
 )
 
@@ -96,8 +97,10 @@ const (
 func (o *Owner) thinNetworks() {
 	if !o.Config.Storage.KeepAllNetworks {
 		for _, generation := range surplus(o.storedGenerations()) {
-			// One that a reader keeps open on Windows goes the next time.
-			_ = atomicfile.Remove(o.NetworkPath(generation))
+			// One that a match is using, or a reader keeps open on Windows, goes the next time.
+			if path := o.NetworkPath(generation); !filelock.Shared(path) {
+				_ = atomicfile.Remove(path)
+			}
 		}
 	}
 }

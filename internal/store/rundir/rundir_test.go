@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"chuhe/configs"
+	"chuhe/internal/store/filelock"
 )
 
 func check(t *testing.T, err error) {
@@ -147,5 +148,22 @@ func TestGoldenFolder(t *testing.T) {
 	}
 	if len(metrics) != 2 || metrics[1].Positions != 7217 || metrics[1].GatePairs != [5]int{1, 0, 3, 1, 1} || !slices.Equal(teachers, []string{"the network builtin"}) {
 		t.Errorf("got %+v and %q, want the folder's two metrics and one teacher", metrics, teachers)
+	}
+}
+
+func TestThinningSparesAGenerationInUse(t *testing.T) {
+	o := newOwner(t)
+	const used = 11
+	for range used {
+		judge(t, o, true)
+	}
+	release := filelock.Share(o.NetworkPath(used))
+	for range keptNewest + 1 {
+		judge(t, o, true)
+	}
+	spared := slices.Contains(o.Generations(), used)
+	release()
+	if judge(t, o, true); !spared || slices.Contains(o.Generations(), used) {
+		t.Errorf("spared: %v, and afterwards %v are kept; want generation %d to go only once it is released", spared, o.Generations(), used)
 	}
 }
