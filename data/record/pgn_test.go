@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/pgn"
 )
 
 var pgnCases = []readCase{
@@ -81,8 +80,8 @@ func TestReadPGN(t *testing.T) { checkCases(t, pgnCases) }
 func TestPGNLimits(t *testing.T) {
 	nested := func(depth int) string { return "h2e2 " + strings.Repeat("(", depth) + strings.Repeat(")", depth) }
 	checkCases(t, []readCase{
-		{"deepest", nested(pgn.MaxNesting), "h2e2 *"},
-		{"too deep", nested(pgn.MaxNesting + 1), "h2e2 * file: game 1, ply 2: variations are nested past the limit of 1000"},
+		{"deepest", nested(draft.MaxPlies), "h2e2 *"},
+		{"too deep", nested(draft.MaxPlies + 1), "h2e2 * file: game 1, ply 2: variations are nested past the limit of 16384"},
 		{"too many tags", `[A ""]` + strings.Repeat(`[B ""]`, draft.MaxTags), "* file: game 1: it is past the limit of 256 tags"},
 	})
 	games, errs := readAll(strings.Repeat("b0c2 b9c7 c2b0 c7b9 ", draft.MaxPlies/4+1))
@@ -212,7 +211,7 @@ func TestDoubts(t *testing.T) {
 		"1. h2e2": "",
 		`[FEN "r2k5/9/9/9/9/9/9/9/9/4K3R w"] 车１进１ 车一进二`: "it was read with the other side to move",
 	} {
-		if got := strings.Join(readOne(t, content).Doubts, ";"); !strings.HasPrefix(got, want) || (got == "") != (want == "") {
+		if got := doubtsOf(readOne(t, content)); !strings.HasPrefix(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: got %q, want %q", content, got, want)
 		}
 	}

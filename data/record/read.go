@@ -14,6 +14,7 @@ import (
 	"chuhe/data/record/internal/charset"
 	"chuhe/data/record/internal/dhtmlxq"
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/pgn"
 	"chuhe/data/record/internal/xqf"
 )
@@ -62,11 +63,11 @@ func Read(r io.Reader, name string) iter.Seq2[Game, error] {
 			}
 			count++
 			source.used = 0
-			g, flaw := gameOf(d)
+			g, failure := gameOf(d)
 			var err error
-			if flaw != nil {
-				flaw.File, flaw.Game = name, count
-				err = flaw
+			if failure != nil {
+				failure.File, failure.Game = name, count
+				err = failure
 			}
 			if !yield(g, err) {
 				return
@@ -109,9 +110,9 @@ func drafts(raw *bufio.Reader, magic []byte) iter.Seq[*draft.Draft] {
 	return pgn.Parse(text)
 }
 
-var errNoGame = errors.New("it holds no game in PGN, XQF, DhtmlXQ, CBR, CBL or CBF")
+var errNoGame = flaw.New("noGame", "it holds no game in PGN, XQF, DhtmlXQ, CBR, CBL or CBF")
 
-var errTooLarge = fmt.Errorf("it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
+var errTooLarge = flaw.New("limit", "it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
 
 // A meter is a reader that fails once a single game has read too many bytes.
 type meter struct {

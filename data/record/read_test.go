@@ -33,6 +33,14 @@ func checkRoundTrip(t *testing.T, g Game) {
 		if got := games[0]; got.Start != g.Start || got.Result != g.Result || !slices.Equal(got.Moves, g.Moves) {
 			t.Fatalf("got %v, want %v, from\n%s", got, g, text)
 		}
+		if got, want := movesOnly(games[0].MainLine()), movesOnly(g.MainLine()); got != want || doubtsOf(games[0]) != "" {
+			t.Fatalf("got %s and %v, want %s, from\n%s", got, games[0].Doubts, want, text)
+		}
+	}
+	if g.Variant == "" {
+		if got := readOne(t, xqfOf(t, g)); got.Start != g.Start || got.Result != g.Result || movesOnly(got.MainLine()) != movesOnly(g.MainLine()) {
+			t.Fatalf("XQF gave back %v, want %v", got, g)
+		}
 	}
 }
 

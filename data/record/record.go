@@ -1,5 +1,5 @@
 // Package record reads and writes xiangqi games in the formats that people and
-// their tools use. It reads PGN, XQF, DhtmlXQ and CCBridge's files, and writes PGN; moves may be
+// their tools use. It reads PGN, XQF, DhtmlXQ and CCBridge's files, and writes PGN and XQF; moves may be
 // in ICCS, WXF or Chinese notation. PGN also holds the games with covered
 // pieces, each ply with its reveals. docs/records.md describes them.
 package record
@@ -12,7 +12,7 @@ import (
 	"chuhe/game/banqi"
 )
 
-// A Game is the main line of a record.
+// A Game is a record: its main line, with comments, signs and variations as in a [Line].
 type Game struct {
 	// Tags are in the record's order, under their PGN names. FEN, Result and
 	// Format are only what a file said: WritePGN makes its own.
@@ -26,9 +26,11 @@ type Game struct {
 	// Result is what the record states, and game.Ongoing where it has none.
 	Result game.Result
 	// Comments[n] follows the first n plies, so Comments[0] opens the game. It may be nil.
-	Comments map[int]string
-	// Doubts say where the record could be read in another way. WritePGN ignores them.
-	Doubts []string
+	Comments   map[int]string
+	Signs      map[int][]string
+	Variations map[int][]Line
+	// Doubts say where the record could be read in another way, and which variations are flawed. The writers ignore them.
+	Doubts []error
 }
 
 // A Tag is a fact about a game, such as Event, Date, Red or Black.

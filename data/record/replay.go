@@ -2,11 +2,11 @@ package record
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
@@ -15,18 +15,23 @@ import (
 // gameOf applies the rules to a draft. After a flaw, the game holds the moves before it.
 func gameOf(d *draft.Draft) (Game, *Error) {
 	line := bestReplay(d)
-	g := Game{Variant: d.Variant, Start: line.start, Moves: line.moves, Result: d.Result, Doubts: line.doubts}
+	g := Game{Variant: d.Variant, Start: line.start, Result: d.Result, Doubts: append(d.Doubts, line.doubts...)}
 	for _, tag := range d.Tags {
 		g.Tags = append(g.Tags, Tag(tag))
 	}
-	for ply, comment := range d.Comments {
-		if g.Comments == nil {
-			g.Comments = map[int]string{}
-		}
-		if line.err == nil && ply <= d.Len() || ply < max(line.failedPly, 1) {
-			g.Comments[ply] = string(comment)
+	plies := d.Len()
+	if line.err != nil {
+		plies = max(line.failedPly-1, 0)
+	}
+	main := Line{Moves: line.moves}
+	if len(d.Comments)+len(d.Signs)+len(d.Variations) > 0 {
+		if state, err := g.First(); err == nil {
+			r := resolver{state: state, reading: line.reading}
+			main = r.mainLine(d, plies)
+			g.Doubts = append(g.Doubts, r.flaws...)
 		}
 	}
+	g.SetMainLine(main)
 	switch {
 	case d.Err != nil && (d.ErrPly == 0 || line.err == nil):
 		return g, &Error{Ply: d.ErrPly, Err: d.Err}
@@ -42,7 +47,8 @@ type replay struct {
 	moves     []game.Move
 	err       error
 	failedPly int // 0 if the start itself is at fault
-	doubts    []string
+	reading   notation.Reading
+	doubts    []error
 }
 
 // bestReplay takes the likeliest reading under which the moves are legal, or else the one that gets furthest.
@@ -58,9 +64,10 @@ func bestReplay(d *draft.Draft) replay {
 				best, chosen = other, reading
 			}
 		} else if other := replayFrom(cmp.Or(d.FEN, xiangqi.StartFEN), d.Plies, reading); other.err == nil && !slices.Equal(other.moves, best.moves) {
-			best.doubts = append(best.doubts, fmt.Sprintf("it was read with %v, but its moves are also legal with %v", chosen, reading))
+			best.doubts = append(best.doubts, flaw.New("twoReadings", "it was read with %v, but its moves are also legal with %v", chosen, reading))
 		}
 	}
+	best.reading = chosen
 	return best
 }
 
@@ -73,7 +80,7 @@ func replayAs(d *draft.Draft, reading notation.Reading) replay {
 	}
 	other := replayFrom(withOtherMover(cmp.Or(d.FEN, xiangqi.StartFEN)), d.Plies, reading)
 	if other.err == nil && stated.err == nil {
-		other.doubts = []string{"it was read with the other side to move than its FEN states, as its moves are written; they are legal either way"}
+		other.doubts = []error{flaw.New("otherSide", "it was read with the other side to move than its FEN states, as its moves are written; they are legal either way")}
 	}
 	if other.err == nil || stated.err != nil && other.failedPly > stated.failedPly {
 		return other
@@ -109,7 +116,7 @@ func withOtherMover(fen string) string {
 func replayFrom(fen string, plies []notation.Move, reading notation.Reading) (r replay) {
 	p, err := xiangqi.ParseFEN(fen)
 	if err != nil {
-		return replay{start: fen, err: err}
+		return replay{start: fen, err: flaw.Label(err, "badFEN")}
 	}
 	if start := p.FEN(); start != xiangqi.StartFEN {
 		r.start = start
@@ -132,16 +139,24 @@ func replayVariant(d *draft.Draft) (r replay) {
 	usual, _ := Game{Variant: d.Variant}.First()
 	state, err := Game{Variant: d.Variant, Start: d.FEN}.First()
 	if err != nil {
-		return replay{start: d.FEN, err: err}
+		return replay{start: d.FEN, err: flaw.Label(err, "badFEN")}
 	}
 	if start := state.FEN(); start != usual.FEN() {
 		r.start = start
 	}
 	for i, word := range d.Words {
-		if r.moves, r.err = game.PlayPly(state, word, r.moves); r.err != nil {
+		if r.moves, r.err = playWord(state, word, r.moves); r.err != nil {
 			r.failedPly = i + 1
 			break
 		}
 	}
 	return r
+}
+
+func playWord(state game.State, word string, moves []game.Move) ([]game.Move, error) {
+	moves, err := game.PlayPly(state, word, moves)
+	if err != nil {
+		err = flaw.Label(err, "illegal", word)
+	}
+	return moves, err
 }

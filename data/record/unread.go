@@ -30,6 +30,14 @@ func (f unreadFormat) Error() string {
 	return "it is " + f.what + ", which Chuhe does not read: " + f.advice
 }
 
+// Code names the error for a front end that words it in another language.
+func (f unreadFormat) Code() (string, []string) {
+	if f.advice == unpack {
+		return "archive", nil
+	}
+	return "unreadFormat", []string{f.extension}
+}
+
 func (unreadFormat) Is(target error) bool { return target == errors.ErrUnsupported }
 
 func unreadByContent(head []byte) error {

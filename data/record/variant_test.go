@@ -9,9 +9,10 @@ const jieqiPGN = `[Game "jieqi"]
 [Result "1-0"]
 [Format "ICCS"]
 
-1. b2b9Pn
+1. b2b9Pn!
 {bold}
 1. ... h7h0c
+ (1. ... a6a5p)
 2. i0h0R
 1-0
 

@@ -2,46 +2,79 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"chuhe/data/record"
-	"chuhe/game"
 	"chuhe/internal/store/gamefiles"
 )
 
 type convertCommand struct {
-	To       string          `required:"" enum:"pgn,json" placeholder:"pgn|json" help:"The format to write."`
+	To       string          `required:"" enum:"pgn,json,xqf" placeholder:"pgn|json|xqf" help:"The format to write."`
 	Notation record.Notation `placeholder:"iccs|wxf|chinese" help:"How PGN writes moves (default: iccs). JSON always has ICCS."`
 	Encoding string          `default:"utf-8" enum:"utf-8,gbk" placeholder:"utf-8|gbk" help:"The encoding of PGN (default: utf-8). Older Windows programs need gbk."`
 	Partial  bool            `help:"Write a flawed game too, as far as its last good move."`
-	Files    []string        `arg:"" name:"file" help:"PGN, XQF, DhtmlXQ or CCBridge files, a run's shards, or folders of them; - is standard input."`
+	Out      string          `placeholder:"FOLDER" help:"The folder for XQF files, one a game. Without it, a single game goes to standard output."`
+	forceFlag
+	Files []string `arg:"" name:"file" help:"PGN, XQF, DhtmlXQ or CCBridge files, a run's shards, or folders of them; - is standard input."`
 }
 
 func (*convertCommand) Help() string {
-	return `Format, encoding and notation are told from the content. Each game's main line and comments go to standard output. A flawed game is reported on standard error and left out; the rest are still written, and the exit status is 1.
+	return `Format, encoding and notation are told from the content. Each game goes to standard output with its variations, comments and signs. A flawed game is reported on standard error and left out; the rest are still written, and the exit status is 1.
 
 Examples:
 
     chuhe convert game.xqf --to pgn --notation chinese > game.pgn
     chuhe convert collection/ --to json > games.jsonl
+    chuhe convert games.pgn --to xqf --out games/
     chuhe convert runs/xiangqi --to pgn --notation wxf > selfplay.pgn`
 }
 
-func (c *convertCommand) Run(env *environment) error {
-	out := bufio.NewWriterSize(env.stdout, 64<<10)
-	write := c.pgnWriter(out)
-	if c.To == "json" {
-		if c.Encoding != "utf-8" {
-			return usagef("--encoding is for PGN: JSON is always UTF-8")
-		}
-		write = jsonWriter(out)
+func (c *convertCommand) check() error {
+	switch {
+	case c.To == "json" && c.Encoding != "utf-8":
+		return usagef("--encoding is for PGN: JSON is always UTF-8")
+	case c.To == "xqf" && (c.Encoding != "utf-8" || c.Notation != record.ICCS):
+		return usagef("--encoding and --notation are for PGN: XQF has its own")
+	case c.To != "xqf" && c.Out != "":
+		return usagef("--out is for XQF: %s goes to standard output", c.To)
+	case c.Force && c.Out == "":
+		return usagef("--force goes with --out")
 	}
-	walk := gamefiles.Walk{Stdin: env.stdin, Logf: env.logf, OnGame: func(g record.Game) error { return write(g, nil) }}
+	return nil
+}
+
+func (c *convertCommand) Run(env *environment) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	out, walk := bufio.NewWriterSize(env.stdout, 64<<10), gamefiles.Walk{Stdin: env.stdin, Logf: env.logf}
+	var xqf bytes.Buffer
+	format := c.pgnWriter(out)
+	switch {
+	case c.To == "json":
+		format = jsonWriter(out)
+	case c.Out != "":
+		folder := xqfFolder{c.Out, c.guard(c.Files...), &walk, map[string]int{}, map[string]bool{}}
+		if err := folder.guard.MakeFolder(c.Out); err != nil {
+			return err
+		}
+		format = folder.write
+	case c.To == "xqf":
+		format = oneXQF(&xqf)
+	}
+	write := func(g record.Game, flaw error) error {
+		if err := format(g, flaw); err != nil {
+			return fmt.Errorf("%s: %w", walk.Place, err)
+		}
+		return nil
+	}
+	walk.OnGame = func(g record.Game) error { return write(g, nil) }
 	if c.Partial {
 		walk.OnFlawed = func(g record.Game, flaw error) error {
 			if len(g.Moves) == 0 {
@@ -51,6 +84,9 @@ func (c *convertCommand) Run(env *environment) error {
 		}
 	}
 	err := walk.Run(env.ctx, c.Files)
+	if err == nil {
+		_, err = xqf.WriteTo(out)
+	}
 	return cmp.Or(err, out.Flush(), walk.Failure())
 }
 
@@ -68,53 +104,13 @@ func encoded(out io.Writer, encoding string) io.Writer {
 
 func (c *convertCommand) pgnWriter(out io.Writer) gameWriter {
 	out = encoded(out, c.Encoding)
-	return func(g record.Game, flaw error) error {
-		if where, ok := errors.AsType[*record.Error](flaw); ok {
-			g.Tags = append(g.Tags, record.Tag{Name: "Error", Value: where.Err.Error()})
-		}
-		return record.WritePGN(out, g, c.Notation)
-	}
+	return func(g record.Game, flaw error) error { return record.WritePGN(out, withFlaw(g, flaw), c.Notation) }
 }
 
-type gameJSON struct {
-	Game     string            `json:"game,omitempty"`
-	FEN      string            `json:"fen"`
-	Moves    []string          `json:"moves"`
-	FinalFEN string            `json:"final_fen"`
-	Result   string            `json:"result"`
-	Tags     map[string]string `json:"tags"`
-	Comments map[int]string    `json:"comments,omitempty"`
-	Error    string            `json:"error,omitempty"`
-}
-
-func jsonWriter(out io.Writer) gameWriter {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return func(g record.Game, flaw error) error {
-		state, err := g.First()
-		if err != nil {
-			return err
-		}
-		line := gameJSON{
-			Game: g.Variant, FEN: state.FEN(), Result: g.Result.String(),
-			Tags: tagsOf(g), Comments: g.Comments,
-		}
-		plies, err := game.PlyTexts(state, g.Moves)
-		if err != nil {
-			return err
-		}
-		line.Moves, line.FinalFEN = append([]string{}, plies...), state.FEN()
-		if flaw != nil {
-			line.Error = flaw.Error()
-		}
-		return encoder.Encode(line)
+// withFlaw gives a game that was cut short a tag with the cause.
+func withFlaw(g record.Game, flaw error) record.Game {
+	if where, ok := errors.AsType[*record.Error](flaw); ok {
+		g.Tags = append(g.Tags, record.Tag{Name: "Error", Value: where.Err.Error()})
 	}
-}
-
-func tagsOf(g record.Game) map[string]string {
-	tags := make(map[string]string, len(g.Tags))
-	for _, tag := range g.Tags {
-		tags[tag.Name] = tag.Value
-	}
-	return tags
+	return g
 }

@@ -112,7 +112,39 @@ func TestConvertStopsAtCtrlCWhileWaitingForInput(t *testing.T) {
 
 func TestConvertWrongUsage(t *testing.T) {
 	fails(t, exitUsage, "--to", "convert", "a.pgn")
-	fails(t, exitUsage, "--to", "convert", "a.pgn", "--to", "xqf")
+	fails(t, exitUsage, "--to", "convert", "a.pgn", "--to", "cbr")
+	fails(t, exitUsage, "--out is for XQF", "convert", "a.pgn", "--to", "pgn", "--out", "b")
 	fails(t, exitUsage, `"san" is unknown`, "convert", "a.pgn", "--to", "pgn", "--notation", "san")
 	fails(t, exitUsage, "always UTF-8", "convert", "a.pgn", "--to", "json", "--encoding", "gbk")
+}
+
+// TestEveryOutputKeepsTheRule then tries this flag too.
+func init() { outputFlags["convert --out"] = "RUN --to xqf" }
+
+const withVariation = "[Event \"Club\"]\n1. h2e2! (1. c3c4 {also fine} g6g5 (1... b7c7)) 1... h9g7 $1 *\n"
+
+func TestConvertKeepsVariationsThroughEveryFormat(t *testing.T) {
+	const want = `"tags":{"Event":"Club"},"signs":{"1":["!"],"2":["$1"]},"variations":{"0":[{"moves":["c3c4","g6g5"],"comments":{"1":"also fine"},"variations":{"1":[{"moves":["b7c7"]}]}}]}}`
+	file := recordFile(t, withVariation)
+	for _, content := range []string{withVariation, succeeds(t, "convert", file, "--to", "xqf")} {
+		if got := piped(t, content, "convert", "-", "--to", "json").stdout; !strings.Contains(got, want) {
+			t.Errorf("from %.2q: got %s, want %s", content, got, want)
+		}
+	}
+	got := piped(t, "1. h2e2 (1. c3c4 a9a5) h9g7", "convert", "-", "--to", "pgn")
+	if got.status != exitDone || !strings.Contains(got.stdout, "(1. C3-C4 {Not legal here: a9a5})") || !strings.Contains(got.stderr, "game 1: ply 2, in variation 1 of ply 1: a9a5 is illegal") {
+		t.Errorf("got %+v, want the game, and the flaw's place", got)
+	}
+}
+
+func TestConvertWritesAFolderOfXQF(t *testing.T) {
+	folder := recordFolder(t, map[string]string{"a/x.pgn": "1. h2e2 * 1. c3c4 *", "b/x.pgn": "1. b2e2 *"})
+	fails(t, exitUsage, "name a folder for them with --out", "convert", folder, "--to", "xqf")
+	out := filepath.Join(folder, "xqf")
+	succeeds(t, "convert", folder, "--to", "xqf", "--out", out)
+	if files, _ := filepath.Glob(out + "/*"); len(files) != 3 || !strings.Contains(succeeds(t, "convert", filepath.Join(out, "x-0003.xqf"), "--to", "json"), "b2e2") {
+		t.Errorf("got %v, want three files, of which the last has b2e2", files)
+	}
+	fails(t, exitUsage, "is read by this command", "convert", folder, "--to", "xqf", "--out", out)
+	fails(t, exitFailed, "game 1: XQF holds only xiangqi", "convert", recordFile(t, `[Game "banqi"] c2c2h`), "--to", "xqf")
 }

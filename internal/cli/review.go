@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -95,6 +96,13 @@ func (c *reviewCommand) reviewer(name string) (r *review.Reviewer, err error) {
 	return c.reviewers[name], err
 }
 
+func (c *reviewCommand) networkName() string {
+	if c.network == nil {
+		return builtin.Name
+	}
+	return fmt.Sprintf("%s, generation %d", filepath.Base(c.Net), c.network.Generation)
+}
+
 func (c *reviewCommand) review(env *environment, g record.Game, place string) (report review.Report, err error) {
 	reviewer, err := c.reviewer(g.Name())
 	if err != nil {
@@ -105,7 +113,7 @@ func (c *reviewCommand) review(env *environment, g record.Game, place string) (r
 		return report, err
 	}
 	plies := review.Plies(start, g.Moves)
-	report = review.Report{Game: g, Plies: plies, Judgements: make([]review.Judgement, len(plies))}
+	report = review.Report{Game: g, Plies: plies, Judgements: make([]review.Judgement, len(plies)), Network: c.networkName()}
 	progress, done := newMeter(env, max(len(plies), 1)), 0
 	defer progress.clear()
 	return report, reviewer.Review(env.ctx, plies, func(i int, j review.Judgement) {
@@ -123,7 +131,11 @@ func (c *reviewCommand) write(env *environment, r review.Report, place string) e
 	}
 	switch c.To {
 	case "json":
-		return env.printJSON(reviewAsJSON(r, place))
+		object, err := reviewAsJSON(r, place)
+		if err != nil {
+			return err
+		}
+		return env.printJSON(object)
 	case "pgn":
 		return record.WritePGN(encoded(env.stdout, c.Encoding), r.Annotated(notation), notation)
 	}
@@ -134,11 +146,11 @@ func (c *reviewCommand) write(env *environment, r review.Report, place string) e
 func reviewAsText(r review.Report, place string, notation record.Notation) string {
 	var text strings.Builder
 	seats := record.PlayerTags(r.Game.Name())
-	fmt.Fprintf(&text, "%s, %d plies, %v\n", place, len(r.Plies), r.Game.Result)
+	fmt.Fprintf(&text, "%s, %d plies, %v, judged by %s\n", place, len(r.Plies), r.Game.Result, r.Network)
 	for i, p := range r.Plies {
 		if remark := r.Remark(i, notation); remark != "" {
-			number := (i+int(r.Plies[0].Before.Mover()))/2 + 1
-			fmt.Fprintf(&text, "%4d%-3s %s %s\n", number, []string{".", "..."}[p.Before.Mover()], review.LineText(p.Before, []game.Move{p.Move}, notation)[0], remark)
+			number, seat := record.NumberingFrom(r.Plies[0].Before).Of(i)
+			fmt.Fprintf(&text, "%4d%-3s %s %s\n", number, []string{".", "..."}[seat], review.LineText(p.Before, []game.Move{p.Move}, notation)[0], remark)
 		}
 	}
 	for seat, s := range r.Summaries() {
@@ -162,13 +174,16 @@ func printable(r rune) rune {
 }
 
 type reviewJSON struct {
-	Source string            `json:"source"`
-	Game   string            `json:"game"`
-	Tags   map[string]string `json:"tags"`
-	Result string            `json:"result"`
+	Source  string            `json:"source"`
+	Game    string            `json:"game"`
+	Tags    map[string]string `json:"tags"`
+	Result  string            `json:"result"`
+	Network string            `json:"network"`
 	// Accuracy is by seat.
 	Accuracy [2]*float64       `json:"accuracy"`
 	Plies    []reviewedPlyJSON `json:"plies"`
+	// The annotations are the record's own.
+	annotationsJSON
 }
 
 type reviewedPlyJSON struct {
@@ -181,8 +196,14 @@ type reviewedPlyJSON struct {
 	MissedMate int         `json:"missed_mate,omitempty"`
 }
 
-func reviewAsJSON(r review.Report, place string) reviewJSON {
-	out := reviewJSON{Source: place, Game: r.Game.Name(), Tags: tagsOf(r.Game), Result: r.Game.Result.String(), Plies: []reviewedPlyJSON{}}
+func reviewAsJSON(r review.Report, place string) (reviewJSON, error) {
+	out := reviewJSON{Source: place, Game: r.Game.Name(), Tags: tagsOf(r.Game), Result: r.Game.Result.String(), Network: r.Network, Plies: []reviewedPlyJSON{}}
+	start, err := r.Game.First()
+	if err != nil {
+		return out, err
+	}
+	main, err := lineAsJSON(r.Game.MainLine(), start)
+	out.annotationsJSON = main.annotationsJSON
 	for seat, s := range r.Summaries() {
 		out.Accuracy[seat] = s.Accuracy()
 	}
@@ -194,5 +215,5 @@ func reviewAsJSON(r review.Report, place string) reviewJSON {
 			Expected: review.Rounded(review.Expected(j.Played)), Line: line, MissedMate: j.MissedMate(),
 		})
 	}
-	return out
+	return out, err
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -98,4 +99,22 @@ func TestReviewGoesOnPastAFlawedGame(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	fails(t, exitUsage, "--encoding is for PGN", "review", "-", "--encoding", "gbk")
+}
+
+func TestAReviewAddsItsBetterLinesToTheAuthors(t *testing.T) {
+	pgn := reviewed(t, "1. h2e2 i9i8 2. h0g2 i8b8! (2... h9g7 {solid}) 3. b2b8", "--to", "pgn")
+	g := decode[gameJSON](t, piped(t, pgn, "convert", "-", "--to", "json").stdout)
+	if lines := g.Variations[3]; len(lines) != 2 || lines[0].Comments[1] != "solid" || !strings.Contains(g.Comments[4], strings.Join(lines[1].Moves, " ")) || g.Signs[4][0] != "!" {
+		t.Errorf("got\n%s\nwant the author's sign and variation, and then the better line", pgn)
+	}
+	if g.Tags["ReviewNetwork"] != "builtin" || regexp.MustCompile(`\{[^}]*[()]`).MatchString(pgn) {
+		t.Errorf("got\n%s\nwant the network named, and no parenthesis in a comment", pgn)
+	}
+}
+
+func TestAReviewNumbersMovesFromTheFEN(t *testing.T) {
+	const late = `[FEN "r1bakab1r/9/1cn3nc1/p1p1p1p1p/9/9/P1P1P1P1P/1CN1C1N2/9/R1BAKABR1 b - - 7 4"] 4... h7h1 5. h0h1`
+	if got := reviewed(t, late); !strings.Contains(got, "4... h7h1 ?") || !strings.Contains(got, "judged by builtin") {
+		t.Errorf("got\n%s\nwant move 4 marked, and the network named", got)
+	}
 }

@@ -117,7 +117,9 @@ func studyOfFlawed(g record.Game, flaw error) (*table, error) {
 	case flaw != nil:
 		t.warning = flaw.Error()
 	default:
-		t.warning = strings.Join(g.Doubts, "; ")
+		for _, doubt := range g.Doubts {
+			t.warning += doubt.Error() + ". "
+		}
 	}
 	return t, nil
 }

@@ -3,9 +3,7 @@ package review
 import (
 	"fmt"
 	"iter"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"chuhe/data/record"
@@ -21,6 +19,8 @@ type Report struct {
 	Game       record.Game
 	Plies      []Ply
 	Judgements []Judgement
+	// Network names the one that judged.
+	Network string
 }
 
 // Summaries returns how each seat played.
@@ -60,52 +60,33 @@ func LineText(from game.State, moves []game.Move, n record.Notation) (texts []st
 type wording struct {
 	marks              map[Mark]string
 	change, mate, best string
+	// variation is the comment on a better line.
+	variation string
 }
 
 var (
-	english = wording{map[Mark]string{Inaccuracy: "?! Inaccuracy", Mistake: "? Mistake", Blunder: "?? Blunder"}, "%s: %.0f%% to %.0f%%.", " Missed mate in %d.", " Better: %s"}
-	chinese = wording{map[Mark]string{Inaccuracy: "?! 缓着", Mistake: "? 错着", Blunder: "?? 败着"}, "%s：期望得分由 %.0f%% 降至 %.0f%%。", "漏算 %d 步杀。", "应走：%s"}
+	english = wording{map[Mark]string{Inaccuracy: "?! Inaccuracy", Mistake: "? Mistake", Blunder: "?? Blunder"}, "%s: %.0f%% to %.0f%%.", " Missed mate in %d.", " Better: %s", "Better, says Chuhe."}
+	chinese = wording{map[Mark]string{Inaccuracy: "?! 缓着", Mistake: "? 错着", Blunder: "?? 败着"}, "%s：期望得分由 %.0f%% 降至 %.0f%%。", "漏算 %d 步杀。", "应走：%s", "楚河推荐。"}
 )
+
+func wordingOf(n record.Notation) wording {
+	if n == record.Chinese {
+		return chinese
+	}
+	return english
+}
 
 // Remark explains a ply's mark, in Chinese if the notation is. It is "" for a ply without one.
 func (r Report) Remark(ply int, n record.Notation) string {
-	j, w := r.Judgements[ply], english
+	j, w := r.Judgements[ply], wordingOf(n)
 	if j.Mark() == "" {
 		return ""
-	}
-	if n == record.Chinese {
-		w = chinese
 	}
 	text := fmt.Sprintf(w.change, w.marks[j.Mark()], 100*Expected(j.Best), 100*Expected(j.Played))
 	if moves := j.MissedMate(); moves > 0 {
 		text += fmt.Sprintf(w.mate, moves)
 	}
 	return text + fmt.Sprintf(w.best, strings.Join(LineText(r.Plies[ply].Before, j.Best.Moves, n), " "))
-}
-
-// remarkPrefix lets a second review replace the remarks of the first.
-const remarkPrefix = "Chuhe "
-
-// Annotated returns the game with its remarks as comments, which every program shows, and its accuracies as tags.
-func (r Report) Annotated(n record.Notation) record.Game {
-	g := r.Game
-	g.Comments = map[int]string{}
-	maps.Copy(g.Comments, r.Game.Comments)
-	for i := range r.Plies {
-		lines := slices.DeleteFunc(strings.Split(g.Comments[i+1], "\n"), func(line string) bool { return strings.HasPrefix(line, remarkPrefix+"?") })
-		if remark := r.Remark(i, n); remark != "" {
-			lines = append(lines, remarkPrefix+remark)
-		}
-		g.Comments[i+1] = strings.TrimSpace(strings.Join(lines, "\n"))
-	}
-	for seat, summary := range r.Summaries() {
-		name := record.PlayerTags(g.Name())[seat] + "Accuracy"
-		g.Tags = slices.DeleteFunc(slices.Clone(g.Tags), func(t record.Tag) bool { return t.Name == name })
-		if accuracy := summary.Accuracy(); accuracy != nil {
-			g.Tags = append(g.Tags, record.Tag{Name: name, Value: fmt.Sprintf("%.1f", *accuracy)})
-		}
-	}
-	return g
 }
 
 // Rounded keeps the digits of a score that mean something.

@@ -40,10 +40,11 @@ var fields = []struct {
 
 var results = map[int]game.Result{1: game.FirstWins, 2: game.SecondWins, 3: game.Draw}
 
-// The flags of a node. Nodes are stored depth first, so the main line comes before any variation.
+// The flags of a node.
 const (
-	endsLine   = 1
-	hasComment = 4
+	endsLine       = 1
+	hasAlternative = 2
+	hasComment     = 4
 )
 
 // ParseRecord reads a CBR file.
@@ -59,11 +60,16 @@ func ParseRecord(source io.Reader) *draft.Draft {
 		return d
 	}
 	readHeader(d, header)
-	for first, last := true, false; !last && d.Err == nil; first = false {
-		var err error
-		if last, err = readNode(d, source, first); err != nil {
-			d.FailAtNextPly(draft.CutShort(err, "CBR", "the main line"))
+	n, err := readNode(source)
+	lines := draft.DepthFirst{Draft: d}
+	for d.AddComment(n.comment); err == nil && lines.Next(n.flags&endsLine == 0); {
+		if n, err = readNode(source); err == nil {
+			lines.Add(n.move, n.flags&hasAlternative != 0)
+			d.AddComment(n.comment)
 		}
+	}
+	if err != nil {
+		lines.Fail(err, "CBR")
 	}
 	return d
 }
@@ -92,30 +98,32 @@ func readHeader(d *draft.Draft, header []byte) {
 	d.SetBoard(mover, &board)
 }
 
-// readNode adds a move and its comment. The first node has no move.
-func readNode(d *draft.Draft, source io.Reader, first bool) (last bool, err error) {
-	var node struct{ Flags, _, From, To byte }
-	if err := binary.Read(source, binary.LittleEndian, &node); err != nil {
-		return true, err
+// A node is a move and its comment. The first has only the comment.
+type node struct {
+	flags   byte
+	move    notation.Move
+	comment string
+}
+
+func readNode(source io.Reader) (n node, err error) {
+	var word [4]byte
+	if _, err := io.ReadFull(source, word[:]); err != nil {
+		return n, err
 	}
-	if !first {
-		if max(node.From, node.To) >= xiangqi.Files*xiangqi.Ranks {
-			return true, errors.New("the move is off the board")
-		}
-		d.AddMove(notation.FromSquares(square(node.From), square(node.To)))
+	n = node{flags: word[0], move: notation.OffBoard()}
+	if from, to := word[2], word[3]; max(from, to) < xiangqi.Files*xiangqi.Ranks {
+		n.move = notation.FromSquares(square(from), square(to))
 	}
-	if node.Flags&hasComment != 0 {
-		var length uint32
-		if err := binary.Read(source, binary.LittleEndian, &length); err != nil {
-			return true, err
-		}
-		var text bytes.Buffer
-		if _, err := io.CopyN(&text, source, int64(length)); err != nil {
-			return true, err
-		}
-		d.AddComment(decodeText(text.Bytes()))
+	if n.flags&hasComment == 0 {
+		return n, nil
 	}
-	return node.Flags&endsLine != 0, nil
+	if _, err := io.ReadFull(source, word[:]); err != nil {
+		return n, err
+	}
+	var text bytes.Buffer
+	_, err = io.CopyN(&text, source, int64(binary.LittleEndian.Uint32(word[:])))
+	n.comment = decodeText(text.Bytes())
+	return n, err
 }
 
 func square(code byte) xiangqi.Square {

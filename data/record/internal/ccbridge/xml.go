@@ -2,14 +2,13 @@ package ccbridge
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/xml"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
 )
 
@@ -28,6 +27,7 @@ type document struct {
 	Moves []struct {
 		Value   string `xml:"value,attr"`
 		End     string `xml:"end,attr"`
+		Branch  string `xml:"branch,attr"`
 		Comment string `xml:",chardata"`
 	} `xml:"MoveList>Move"`
 }
@@ -52,23 +52,28 @@ func ParseXML(text io.Reader) *draft.Draft {
 			d.AddTag(field.tag, value)
 		}
 	}
+	lines := draft.DepthFirst{Draft: d}
 	for i, m := range doc.Moves {
 		first, second, _ := strings.Cut(m.Value, "-")
 		from, fromOK := draft.SquareOfDigits(first)
 		to, toOK := draft.SquareOfDigits(second)
 		switch {
 		case i == 0 && m.Value == noMove:
-		case !fromOK || !toOK || len(m.Value) != len(noMove):
-			d.FailAtNextPly(fmt.Errorf("%.20q is not a move like 77-47", m.Value))
+		case fromOK && toOK && len(m.Value) == len(noMove):
+			lines.Add(notation.FromSquares(from, to), isSet(m.Branch))
+		case d.InVariation():
+			lines.Add(notation.OffBoard(), isSet(m.Branch))
 		default:
-			d.AddMove(notation.FromSquares(from, to))
+			d.FailAtNextPly(flaw.New("notAMove", "%.20q is not a move like 77-47", m.Value))
 		}
-		if d.AddComment(m.Comment); cmp.Or(m.End, "0") != "0" {
+		if d.AddComment(m.Comment); !lines.Next(!isSet(m.End)) {
 			break
 		}
 	}
 	if err != nil {
-		d.FailAtNextPly(err)
+		lines.Fail(err, "CBF")
 	}
 	return d
 }
+
+func isSet(attribute string) bool { return attribute != "" && attribute != "0" }

@@ -1,15 +1,12 @@
 package dhtmlxq
 
 import (
-	"cmp"
 	"fmt"
 	"html"
 	"slices"
-	"strconv"
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 )
@@ -28,13 +25,10 @@ var tagFields = []tagField{
 // mainLineAsVariation is line 0 from ply 1, which some pages give in place of movelist.
 const mainLineAsVariation = "move_0_1_0"
 
-// isUsed keeps variations, which may be most of a file, out of memory.
+// isUsed keeps the rest of a web page out of memory.
 func isUsed(field string) bool {
-	if ply, ok := strings.CutPrefix(field, "comment"); ok {
-		n, err := strconv.Atoi(ply)
-		return err == nil && n >= 0 && n <= draft.MaxPlies
-	}
-	return slices.Contains([]string{"binit", "fen", "movelist", mainLineAsVariation, "result"}, field) ||
+	return strings.HasPrefix(field, "comment") || strings.HasPrefix(field, "move_") ||
+		slices.Contains([]string{"binit", "fen", "movelist", "result"}, field) ||
 		slices.ContainsFunc(tagFields, func(t tagField) bool { return t.field == field })
 }
 
@@ -55,22 +49,8 @@ func (f fields) draft() *draft.Draft {
 	if pieces := f.digits("binit"); d.FEN == "" && pieces != "" {
 		setPieces(d, pieces)
 	}
-	f.addComment(d)
-	for list := cmp.Or(f.digits("movelist"), f.digits(mainLineAsVariation)); list != "" && d.Err == nil; list = list[4:] {
-		from, fromOK := draft.SquareOfDigits(list)
-		to, toOK := draft.SquareOfDigits(list[min(2, len(list)):])
-		if !fromOK || !toOK {
-			d.FailAtNextPly(fmt.Errorf("%.4q is not a move like 7747", list))
-			break
-		}
-		d.AddMove(notation.FromSquares(from, to))
-		f.addComment(d)
-	}
+	f.addLines(d)
 	return d
-}
-
-func (f fields) addComment(d *draft.Draft) {
-	d.AddComment(strings.ReplaceAll(f.text("comment"+strconv.Itoa(len(d.Plies))), "||", "\n"))
 }
 
 func setPieces(d *draft.Draft, list string) {

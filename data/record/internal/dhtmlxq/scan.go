@@ -6,12 +6,12 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
 
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/flaw"
 )
 
 const (
@@ -71,9 +71,9 @@ func (f fields) atEnd(open string, err error) *draft.Draft {
 	case !errors.Is(err, io.EOF):
 		d.Fail(err)
 	case open != "":
-		d.Fail(fmt.Errorf("the text is cut short in the field %q", open))
+		d.Fail(flaw.New("cutShort", "the text is cut short in the field %q", open))
 	case !hasMoves:
-		d.Fail(errors.New("the text is cut short before the moves"))
+		d.Fail(flaw.New("cutShort", "the text is cut short before the moves"))
 	}
 	return d
 }

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
-	"chuhe/data/record/internal/notation"
+	"chuhe/data/record/internal/flaw"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 )
@@ -18,26 +19,29 @@ import (
 const (
 	// MaxBytes includes its variations, and whatever stands between it and the game before.
 	MaxBytes = 32 << 20
-	// MaxPlies is for the main line.
+	// MaxPlies is for any one line, counted from the game's start, and MaxMoves for all lines together.
 	MaxPlies = 1 << 14
+	MaxMoves = 1_000_000
 	MaxTags  = 256
 )
 
 // usualPlies is room for most games.
 const usualPlies = 128
 
-// A Draft is the main line of one game.
+// A Draft is one game. Its embedded line is the main one.
 type Draft struct {
+	Line
 	Tags []Tag
 	// FEN is the start, or "" for the usual one. Its side to move may be wrong.
-	FEN      string
-	Plies    []notation.Move
-	Result   game.Result
-	Comments map[int][]byte
-
-	// Variant names a game with covered pieces, whose plies are Words in place of Plies.
+	FEN    string
+	Result game.Result
+	// Variant names a game with covered pieces.
 	Variant string
-	Words   []string
+	Doubts  []error
+
+	// variation is the current line, if that is not the main one, and entries counts the moves of all lines.
+	variation *Line
+	entries   int
 
 	// Err is the first flaw found; no move is added after it. ErrPly is 0 unless it lies among the moves.
 	Err    error
@@ -46,9 +50,6 @@ type Draft struct {
 
 // A Tag has its PGN name.
 type Tag struct{ Name, Value string }
-
-// Len returns the number of plies.
-func (d *Draft) Len() int { return len(d.Plies) + len(d.Words) }
 
 // Fail notes a flaw of the record as a whole.
 func (d *Draft) Fail(err error) {
@@ -67,75 +68,48 @@ func (d *Draft) FailAtNextPly(err error) {
 // AddTag adds a tag after the others.
 func (d *Draft) AddTag(name, value string) {
 	if len(d.Tags) == MaxTags {
-		d.Fail(fmt.Errorf("it is past the limit of %d tags", MaxTags))
+		d.Fail(flaw.New("limit", "it is past the limit of %d tags", MaxTags))
 		return
 	}
 	d.Tags = append(d.Tags, Tag{name, value})
 }
 
-// AddMove extends the main line.
-func (d *Draft) AddMove(m notation.Move) {
-	if d.Plies == nil {
-		d.Plies = make([]notation.Move, 0, usualPlies)
-	}
-	if d.takesPly() {
-		d.Plies = append(d.Plies, m)
-	}
-}
-
-// AddWord extends the main line of a variant.
-func (d *Draft) AddWord(text string) {
-	if d.takesPly() {
-		d.Words = append(d.Words, text)
+// SetTag replaces the first tag of a name, or adds one.
+func (d *Draft) SetTag(name, value string) {
+	if i := slices.IndexFunc(d.Tags, func(t Tag) bool { return t.Name == name }); i >= 0 {
+		d.Tags[i].Value = value
+	} else {
+		d.AddTag(name, value)
 	}
 }
 
-func (d *Draft) takesPly() bool {
-	if d.Len() == MaxPlies {
-		d.FailAtNextPly(fmt.Errorf("it is past the limit of %d plies", MaxPlies))
-	}
-	return d.Err == nil
-}
-
-// AddComment adds a line to the comment that follows the moves so far.
-func (d *Draft) AddComment(text string) {
-	if text = strings.TrimSpace(text); text == "" || d.Err != nil {
-		return
-	}
-	if d.Comments == nil {
-		d.Comments = map[int][]byte{}
-	}
-	comment := d.Comments[d.Len()]
-	if len(comment) > 0 {
-		comment = append(comment, '\n')
-	}
-	d.Comments[d.Len()] = append(comment, text...)
-}
+// Doubt notes something that the reader should know, and that does not cost the game.
+func (d *Draft) Doubt(err error) { d.Doubts = append(d.Doubts, err) }
 
 // ParseResult reads a result in PGN's notation or in Chinese.
 func ParseResult(text string) (result game.Result, ok bool) {
 	switch text {
-	case "1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "黑负", "黑負":
+	case "1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "黑负", "黑負", "黑方负", "黑方負", "黑先负", "黑先負", "黑方认负", "黑方認負", "黑认负", "黑認負":
 		return game.FirstWins, true
-	case "0-1", "0:1", "黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "红负", "紅負":
+	case "0-1", "0:1", "黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "红负", "紅負", "红方负", "紅方負", "黑先胜", "黑先勝", "红方认负", "紅方認負", "红认负", "紅認負":
 		return game.SecondWins, true
-	case "1/2-1/2", "1/2", "½-½", "0.5-0.5", "和", "和局", "和棋", "红先和", "紅先和":
+	case "1/2-1/2", "1/2", "½-½", "0.5-0.5", "和", "和局", "和棋", "红先和", "紅先和", "黑先和":
 		return game.Draw, true
 	}
 	return game.Ongoing, text == "*" || text == "未知"
 }
 
-// pieceOrder is how XQF and DhtmlXQ list the pieces.
-const pieceOrder = "RNBAKABNRCCPPPPPrnbakabnrccppppp"
+// PieceOrder is how XQF and DhtmlXQ list the pieces.
+const PieceOrder = "RNBAKABNRCCPPPPPrnbakabnrccppppp"
 
 // PieceCount is the length of a list of pieces.
-const PieceCount = len(pieceOrder)
+const PieceCount = len(PieceOrder)
 
 // SetPieces sets the start from a list of pieces. For each index, squareOf
 // says where the piece stands, if it is on the board.
 func (d *Draft) SetPieces(mover game.Seat, squareOf func(index int) (xiangqi.Square, bool)) {
 	var board Board
-	for i, letter := range pieceOrder {
+	for i, letter := range PieceOrder {
 		sq, present := squareOf(i)
 		if !present {
 			continue
@@ -177,7 +151,7 @@ func SquareOfDigits(digits string) (sq xiangqi.Square, onBoard bool) {
 // CutShort explains a read that met the file's end, and returns any other error as it is.
 func CutShort(err error, format, where string) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the %s file is cut short in %s", format, where)
+		return flaw.Label(fmt.Errorf("the %s file is cut short in %s", format, where), "cutShort")
 	}
 	return err
 }

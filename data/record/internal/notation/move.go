@@ -35,6 +35,8 @@ const (
 	relative style = iota
 	// exact is a binary format's two squares, whose ranks count from 0.
 	exact
+	// offBoard is a binary format's move that names no square.
+	offBoard
 	// squares is that of ICCS.
 	squares
 	// chess names the piece and its target, as in Che2.

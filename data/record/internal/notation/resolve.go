@@ -3,6 +3,7 @@ package notation
 import (
 	"fmt"
 
+	"chuhe/data/record/internal/flaw"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 )
@@ -12,8 +13,25 @@ func FromSquares(from, to xiangqi.Square) Move {
 	return Move{style: exact, from: spot{int8(from.File()), int8(from.Rank())}, to: spot{int8(to.File()), int8(to.Rank())}}
 }
 
+// OffBoard returns the description of a move that a file holds, and no board has.
+func OffBoard() Move { return Move{style: offBoard} }
+
+// String returns the move as it was written, or in ICCS if it came from a binary format.
+func (m Move) String() string {
+	switch m.style {
+	case exact:
+		return m.from.square().String() + m.to.square().String()
+	case offBoard:
+		return "--"
+	}
+	return m.text.String()
+}
+
 // Resolve returns the one legal move that fits.
 func (m Move) Resolve(p *xiangqi.Position, r Reading) (game.Move, error) {
+	if m.style == offBoard {
+		return 0, flaw.New("offBoard", "the move is off the board")
+	}
 	if m.style != relative {
 		return m.resolveSquares(p, r)
 	}
@@ -25,14 +43,16 @@ func (m Move) Resolve(p *xiangqi.Position, r Reading) (game.Move, error) {
 		return 0, m.ambiguous(p, moves[0], moves[1])
 	}
 	if moves, count = m.candidates(p); count == 0 {
-		return 0, fmt.Errorf("%s is illegal: no %v stands where it could make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
+		return 0, m.illegal(fmt.Errorf("%s is illegal: no %v stands where it could make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind}))
 	}
 	_, err := p.ParseMove(p.MoveText(moves[0]))
-	return 0, fmt.Errorf("%s: %w", m.text, err)
+	return 0, m.illegal(fmt.Errorf("%s: %w", m.text, err))
 }
 
+func (m Move) illegal(why error) error { return flaw.Label(why, "illegal", m.String()) }
+
 func (m Move) ambiguous(p *xiangqi.Position, a, b game.Move) error {
-	return fmt.Errorf("%s is ambiguous: it fits %s and %s", m.text, p.MoveText(a), p.MoveText(b))
+	return flaw.New("ambiguous", "%s is ambiguous: it fits %s and %s", m.text, p.MoveText(a), p.MoveText(b))
 }
 
 // fit returns the legal moves that the description allows.

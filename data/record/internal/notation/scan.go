@@ -1,10 +1,10 @@
 package notation
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 
+	"chuhe/data/record/internal/flaw"
 	"chuhe/game/xiangqi"
 )
 
@@ -85,7 +85,7 @@ func (s *signs) relative() (m Move, length int) {
 
 // NotAMove is the error for a text that Scan cannot read.
 func NotAMove(text string) error {
-	return fmt.Errorf("%.20q is not a move like h2e2, C2.5 or 炮二平五", text)
+	return flaw.New("notAMove", "%.20q is not a move like h2e2, C2.5 or 炮二平五", text)
 }
 
 // LooksBlack reports whether the move has the characters that by convention mark Black's moves:

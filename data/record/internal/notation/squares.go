@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
@@ -49,7 +50,7 @@ func (m Move) resolveSquares(p *xiangqi.Position, r Reading) (game.Move, error) 
 			continue
 		}
 		if s.rank -= r.FirstRank; s.rank < 0 || s.rank >= xiangqi.Ranks {
-			return 0, fmt.Errorf("%s is off the board, in a game with %v", m.text, r)
+			return 0, m.illegal(fmt.Errorf("%s is off the board, in a game with %v", m.text, r))
 		}
 	}
 	if m.style == squaresOrChess && r.Chess {
@@ -66,7 +67,7 @@ func (m Move) resolveSquares(p *xiangqi.Position, r Reading) (game.Move, error) 
 	if r.FirstRank != 0 {
 		err = fmt.Errorf("%s, with ranks from 0: %w", m.text, err)
 	}
-	return 0, err
+	return 0, m.illegal(err)
 }
 
 func (m Move) resolveChess(p *xiangqi.Position) (game.Move, error) {
@@ -82,7 +83,7 @@ func (m Move) resolveChess(p *xiangqi.Position) (game.Move, error) {
 	}
 	switch len(fitting) {
 	case 0:
-		return 0, fmt.Errorf("%s is illegal: no %v can make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind})
+		return 0, m.illegal(fmt.Errorf("%s is illegal: no %v can make that move", m.text, xiangqi.Piece{Side: p.Mover(), Kind: m.kind}))
 	case 1:
 		return fitting[0], nil
 	}
@@ -160,4 +161,6 @@ func (s *signs) chess() (m Move, length int) {
 }
 
 // endsAt reports whether nothing but punctuation follows.
-func (s *signs) endsAt(i int) bool { return s[i] == 0 || strings.ContainsRune("+#!?,$", s[i]) }
+func (s *signs) endsAt(i int) bool {
+	return s[i] == 0 || strings.ContainsRune("+#!?,$‼⁇⁉⁈", s[i]) || s[i] > unicode.MaxASCII && unicode.IsSymbol(s[i])
+}

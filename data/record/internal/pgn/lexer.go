@@ -88,10 +88,16 @@ func (l *lexer) readComment() (text string, closed bool) {
 	return string(comment), true
 }
 
+// tagFollows reports whether the next line is a tag.
+func (l *lexer) tagFollows() bool {
+	line, _ := l.text.Peek(maxTagName)
+	return bytes.HasPrefix(line, []byte("[")) && StartsWithTag(line)
+}
+
 // gameFollows reports whether the next line is a tag, and no brace closes the comment that it might be quoted in.
 func (l *lexer) gameFollows() bool {
 	const lookahead = 16 << 10
-	if line, _ := l.text.Peek(maxTagName); !bytes.HasPrefix(line, []byte("[")) || !StartsWithTag(line) {
+	if !l.tagFollows() {
 		return false
 	}
 	ahead, _ := l.text.Peek(lookahead)

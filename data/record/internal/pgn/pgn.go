@@ -1,26 +1,23 @@
 // Package pgn reads PGN as xiangqi programs write it, and PlayOK's form of it.
 //
 // Between games any text is passed over, since files carry titles and
-// advertisements. Within a game's main line every word must be understood, so
+// advertisements. Within a game every word must be understood, so
 // that no move is ever dropped in silence.
 package pgn
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
 	"chuhe/data/record/internal/draft"
+	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/all"
 )
-
-// MaxNesting is the limit on variations within variations.
-const MaxNesting = 1000
 
 // A stage is how far the current game has got.
 type stage uint8
@@ -39,6 +36,13 @@ type parser struct {
 	game    *draft.Draft
 	stage   stage
 	nesting int
+	// outer holds the lines that the open parentheses interrupt, and numbered says that the innermost has had a move number.
+	outer    []*draft.Line
+	numbered bool
+	// resultAside is a result in parentheses after the last move so far.
+	resultAside string
+	// terminated says that the moves were followed by a result or a "*".
+	terminated bool
 	// lineEnds counts those since the last token.
 	lineEnds int
 	// inProse marks a line between games on which a word was not understood.
@@ -82,19 +86,24 @@ func (p *parser) token() {
 		p.bracket()
 	case p.sign == '{' && !p.inProse:
 		p.comment()
-	case sign == ';' && p.stage == inMoves && p.nesting == 0:
+	case sign == ';' && (p.stage == inMoves || p.nesting > 0):
 		p.game.AddComment(strings.TrimLeft(p.restOfLine(), ";；"))
 	case sign == ';', sign == '%' && p.lineEnds > 0:
 		p.restOfLine()
 	case (sign == '(' || sign == ')') && p.stage != betweenGames && !p.inProse:
-		p.advance()
-		p.parenthesis(sign)
+		if p.advance(); sign == '(' {
+			p.openParenthesis()
+		} else {
+			p.closeParenthesis()
+		}
+	case p.nesting > 0:
+		p.variationWord(p.readWord())
 	default:
 		word := p.readWord()
 		if !p.tagged && len(p.line.words) < maxTitle {
 			p.line.words = append(append(p.line.words, word...), ' ')
 		}
-		if !p.headerLine(word) && !p.bareFEN(word) {
+		if !p.headerLine(word) && !p.bareFEN(word) && !p.engineLine(word) {
 			p.wordOf(word)
 		}
 	}
@@ -102,26 +111,11 @@ func (p *parser) token() {
 
 func (p *parser) comment() {
 	text, closed := p.readComment()
-	switch {
-	case !closed && p.err == nil && (p.stage != betweenGames || !p.inFooter):
+	if !closed && p.err == nil && (p.stage != betweenGames || !p.inFooter) {
 		p.stage = inMoves
-		p.game.FailAtNextPly(errors.New("a comment is never closed"))
-	case p.nesting == 0:
-		p.game.AddComment(text)
+		p.game.FailAtNextPly(flaw.New("openComment", "a comment is never closed"))
 	}
-}
-
-func (p *parser) parenthesis(sign rune) {
-	switch {
-	case sign == '(':
-		if p.nesting++; p.nesting == MaxNesting+1 {
-			p.game.FailAtNextPly(fmt.Errorf("variations are nested past the limit of %d", MaxNesting))
-		}
-	case p.nesting > 0:
-		p.nesting--
-	default:
-		p.game.FailAtNextPly(errors.New(`")" closes no variation`))
-	}
+	p.game.AddComment(text)
 }
 
 func (p *parser) bracket() {
@@ -134,8 +128,14 @@ func (p *parser) bracket() {
 	case p.lineEnds > 0 && StartsWithTag([]byte("["+text)):
 		p.tag(name, "")
 		p.game.Fail(fmt.Errorf("the tag %s is never closed", name))
-	case p.nesting == 0:
-		p.unknown("[" + text)
+	case p.nesting > 0:
+		p.keepAsComment("[" + text)
+	default:
+		if result, ok := resultIn(text); ok && p.stage == inMoves {
+			p.endWith(result)
+		} else {
+			p.unknown("[" + text)
+		}
 	}
 }
 
@@ -160,6 +160,9 @@ func (p *parser) addTag(name, value string) {
 	switch {
 	case strings.EqualFold(name, "FEN"):
 		p.game.FEN = strings.TrimSpace(value)
+		if fen, rest, found := cutFEN(p.game.FEN, ""); found && rest == "" {
+			p.game.FEN = fen
+		}
 	case strings.EqualFold(name, "Game"), strings.EqualFold(name, "Variant"):
 		if variant := strings.ToLower(strings.TrimSpace(value)); variant != all.Default && slices.Contains(all.Names(), variant) {
 			p.game.Variant = variant
@@ -185,10 +188,35 @@ func (p *parser) endWith(result game.Result) {
 	if p.stage == betweenGames && len(p.game.Tags) > 0 {
 		return
 	}
+	if result != game.Ongoing {
+		p.flushAside()
+	}
+	p.stateResult(result)
+	p.terminated = true
+	p.endGame()
+}
+
+func (p *parser) stateResult(result game.Result) {
 	if p.game.Result == game.Ongoing {
 		p.game.Result = result
+	} else if result != game.Ongoing && result != p.game.Result {
+		p.game.Doubt(flaw.New("twoResults", "its Result tag says %v, which is taken, but its moves end with %v", p.game.Result, result))
 	}
-	p.endGame()
+}
+
+// resultIn reads a result that may stand in brackets.
+func resultIn(text string) (game.Result, bool) {
+	return draft.ParseResult(strings.Trim(strings.Map(notation.Narrow, text), "[]【】〔〕「」<>。.! "))
+}
+
+// takeLateResult takes a result in parentheses after the last move, or in a comment that ends a game with no other.
+func (p *parser) takeLateResult() {
+	text := p.resultAside
+	if text == "" && !p.terminated && p.game.Result == game.Ongoing && p.game.Len() > 0 {
+		text = string(p.game.Comments[p.game.Len()])
+	}
+	result, _ := resultIn(text)
+	p.stateResult(result)
 }
 
 func (p *parser) endGame() {
@@ -196,12 +224,14 @@ func (p *parser) endGame() {
 		p.closeInterlude(false)
 	}
 	if p.nesting > 0 {
-		p.game.FailAtNextPly(errors.New("a variation is never closed"))
+		p.game.FailAtNextPly(flaw.New("openVariation", "a variation is never closed"))
 	}
+	p.takeLateResult()
 	// A header with a FEN is a position, even with no moves.
 	if (p.stage != betweenGames || p.game.FEN != "") && !p.stopped {
 		p.stopped = !p.yield(p.game)
 	}
 	p.game, p.stage, p.nesting, p.afterFirstNumber = new(draft.Draft), betweenGames, 0, false
 	p.tagged, p.interlude, p.title = false, nil, p.title[:0]
+	p.outer, p.resultAside, p.terminated = nil, "", false
 }

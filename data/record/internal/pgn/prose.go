@@ -92,7 +92,7 @@ var headerTags = func() map[string]string {
 // headerLine takes a line such as "红方：甲", given its first word. It begins no game, since prose has such lines too.
 func (p *parser) headerLine(word []rune) bool {
 	const longestName = len("Annotator")
-	if p.lineEnds == 0 || p.stage == inMoves && p.tagged || p.nesting > 0 {
+	if p.lineEnds == 0 || p.stage == inMoves && p.tagged {
 		return false
 	}
 	colon := slices.IndexFunc(word, isColon)
@@ -133,25 +133,4 @@ func (p *parser) header(name, value string) {
 	if value != "" {
 		p.addTag(name, value)
 	}
-}
-
-var (
-	fenBoard  = regexp.MustCompile(`^([a-zA-Z1-9]{1,9}/){9}[a-zA-Z1-9]{1,9}$`)
-	fenFields = regexp.MustCompile(`^([ \t]+[wrbWRB]([ \t]+(-|\d+))*)?([ \t]+moves)?(\s|$)`)
-)
-
-// bareFEN takes a position that stands before its moves with no name, given its first word.
-func (p *parser) bareFEN(word []rune) bool {
-	const shortest = len("3k5/9/9/9/9/9/9/9/9/4K4")
-	if len(word) < shortest || p.stage != betweenGames && (p.tagged || p.line.begun) || !fenBoard.MatchString(string(word)) {
-		return false
-	}
-	ahead, _ := p.text.Peek(32)
-	fields := fenFields.FindString(string(p.sign) + string(ahead))
-	for range len(strings.TrimRight(fields, "\r\n")) {
-		p.advance()
-	}
-	p.inProse = false
-	p.header("FEN", string(word)+" "+strings.TrimSuffix(strings.TrimSpace(fields), "moves"))
-	return true
 }

@@ -2,19 +2,15 @@ package pgn
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+	"unicode"
 
-	"chuhe/data/record/internal/draft"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 )
 
 // wordOf takes a run of characters with no space, which may hold several things: "1.炮二平五!马８进７".
 func (p *parser) wordOf(word []rune) {
-	if p.nesting > 0 {
-		return
-	}
 	for first := true; len(word) > 0; first = false {
 		if length := p.ply(word); length > 0 {
 			word = word[length:]
@@ -27,7 +23,7 @@ func (p *parser) wordOf(word []rune) {
 		if p.keyword(word, first) {
 			return
 		}
-		length := annotationLength(word)
+		length := p.annotation(word)
 		if length == 0 {
 			p.unknown(string(word))
 			return
@@ -52,13 +48,19 @@ func (p *parser) ply(word []rune) int {
 	const longest = len("a0-a1Rr") + 1
 	text := revealingPly.FindString(strings.Map(notation.Narrow, string(word[:min(len(word), longest)])))
 	if text != "" {
-		p.stage, p.afterFirstNumber = inMoves, false
+		if p.stage, p.afterFirstNumber = inMoves, false; p.nesting == 0 {
+			p.flushAside()
+		}
 		p.game.AddWord(text)
 	}
 	return len(text)
 }
 
 func (p *parser) move(m notation.Move) {
+	if p.nesting > 0 {
+		p.game.AddMove(m)
+		return
+	}
 	if p.inProse && !p.afterFirstNumber {
 		if p.interlude != nil {
 			// The move may be the game's, so now only a "1." shows that this is a title.
@@ -68,6 +70,7 @@ func (p *parser) move(m notation.Move) {
 	}
 	p.closeInterlude(p.interlude != nil && (p.afterFirstNumber || p.interlude.afterBlank && !p.line.begun))
 	p.beginMoves()
+	p.flushAside()
 	p.game.AddMove(m)
 }
 
@@ -88,22 +91,31 @@ func countDigits(word []rune) int {
 	return n
 }
 
-// moveNumber takes the number with which a word begins, and returns its length.
-func (p *parser) moveNumber(word []rune, wholeWord bool) int {
-	digits := countDigits(word)
-	if digits == 0 || notation.Narrow(word[0]) == '0' && digits == 1 {
-		return 0
+// numberLength measures the move number with which a word begins, and counts its digits.
+func numberLength(word []rune, wholeWord bool) (length, digits int) {
+	if digits = countDigits(word); digits == 0 || notation.Narrow(word[0]) == '0' && digits == 1 {
+		return 0, 0
 	}
-	length, rest := digits, word[digits:]
+	rest := word[digits:]
 	if len(rest) > 0 && strings.ContainsRune(".、。", notation.Narrow(rest[0])) {
-		length++
-		p.line.begun = true
-	} else if _, move := notation.Scan(rest); !wholeWord || len(rest) > 0 && move == 0 {
+		return digits + 1, digits
+	}
+	if _, move := notation.Scan(rest); !wholeWord || len(rest) > 0 && move == 0 {
+		return 0, 0
+	}
+	return digits, digits
+}
+
+// moveNumber takes the number with which a word of the main line begins, and returns its length.
+func (p *parser) moveNumber(word []rune, wholeWord bool) int {
+	length, digits := numberLength(word, wholeWord)
+	if length == 0 {
 		return 0
 	}
+	p.line.begun = p.line.begun || length > digits
 	isFirst := digits == 1 && notation.Narrow(word[0]) == '1'
 	// With neither tags nor results, only the move numbers separate the games.
-	if isFirst && p.lineEnds > 0 && wholeWord && len(p.game.Plies) > 2 && !p.tagged && p.interlude == nil {
+	if isFirst && p.lineEnds > 0 && wholeWord && (len(p.game.Plies) > 2 || p.resultAside != "") && !p.tagged && p.interlude == nil {
 		p.endGame()
 	}
 	p.afterFirstNumber = isFirst
@@ -116,7 +128,7 @@ const maxKeyword = 8
 // keyword acts on a result, a ruled line, or a word of PlayOK's frame.
 func (p *parser) keyword(word []rune, wholeWord bool) bool {
 	text := strings.Map(notation.Narrow, string(word[:min(len(word), maxKeyword+1)]))
-	if result, ok := draft.ParseResult(text); ok {
+	if result, ok := resultIn(text); ok {
 		if p.interlude != nil && (p.inProse || p.interlude.afterBlank) {
 			// It is part of a title.
 			return false
@@ -144,16 +156,17 @@ func (p *parser) keyword(word []rune, wholeWord bool) bool {
 	return true
 }
 
-var evaluations = []string{"+-", "-+", "+/-", "-/+", "+/=", "=/+"}
-
-// annotationLength measures the punctuation or the judgement, such as "!" or "$14", with which a word begins.
-func annotationLength(word []rune) int {
-	switch sign := notation.Narrow(word[0]); {
-	case sign == '$' && countDigits(word[1:]) > 0:
-		return 1 + countDigits(word[1:])
-	case len(word) <= 3 && slices.Contains(evaluations, string(word)):
-		return len(word)
-	case strings.ContainsRune(".…!?+#=,、。±∓∞", sign):
+// annotation takes the sign or the punctuation with which a word begins, and returns its length.
+func (p *parser) annotation(word []rune) int {
+	amongMoves := p.nesting > 0 || p.stage == inMoves && !p.inProse && p.interlude == nil
+	// After a blank line, an N may begin the next game's title.
+	if sign, length := notation.ScanSign(word); length > 0 && (!unicode.IsLetter(word[0]) || amongMoves && (p.tagged || p.lineEnds < 2)) {
+		if amongMoves {
+			p.game.AddSign(sign)
+		}
+		return length
+	}
+	if strings.ContainsRune(".…+#,、。", notation.Narrow(word[0])) {
 		return 1
 	}
 	return 0

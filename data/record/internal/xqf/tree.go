@@ -17,6 +17,13 @@ const (
 	toBias   = 32
 )
 
+// A node's flags, after version 10.
+const (
+	childFlag   = 0x80
+	siblingFlag = 0x40
+	commentFlag = 0x20
+)
+
 // A tree reads nodes in the file's order: a node, its child's subtree, then its sibling.
 type tree struct {
 	source *bufio.Reader
@@ -32,50 +39,37 @@ type node struct {
 	comment        string
 }
 
-// read takes the main line, which comes first. Of the variations it only
-// checks that they are all there, which needs only a counter, not a stack.
 func (t *tree) read(d *draft.Draft) {
-	n, err := t.next(true)
+	n, err := t.next()
 	if err != nil {
 		d.Fail(cutShort(err, "its first node"))
 		return
 	}
-	d.AddComment(n.comment)
+	addOpeningComment(d, n.comment)
 	// Some writers of bare positions leave the first node claiming a child.
 	if _, err := t.source.Peek(1); errors.Is(err, io.EOF) {
 		return
 	}
-	unread := 0
-	for n.child && d.Err == nil {
-		if n, err = t.next(true); err != nil {
-			d.FailAtNextPly(cutShort(err, "the main line"))
+	for lines := (draft.DepthFirst{Draft: d}); lines.Next(n.child); {
+		if n, err = t.next(); err != nil {
+			lines.Fail(err, "XQF")
 			return
 		}
-		from, fromOK := square(n.from)
-		to, toOK := square(n.to)
-		if !fromOK || !toOK {
-			d.FailAtNextPly(errors.New("the move is off the board"))
-		}
-		d.AddMove(notation.FromSquares(from, to))
-		d.AddComment(n.comment)
-		if n.sibling {
-			unread++
-		}
-	}
-	for ; unread > 0 && d.Err == nil; unread-- {
-		if n, err = t.next(false); err != nil {
-			d.Fail(cutShort(err, "a variation"))
-		}
-		if n.child {
-			unread++
-		}
-		if n.sibling {
-			unread++
-		}
+		lines.Add(n.move(), n.sibling)
+		addMoveComment(d, n.comment)
 	}
 }
 
-func (t *tree) next(keepComment bool) (n node, err error) {
+func (n node) move() notation.Move {
+	from, fromOK := square(n.from)
+	to, toOK := square(n.to)
+	if !fromOK || !toOK {
+		return notation.OffBoard()
+	}
+	return notation.FromSquares(from, to)
+}
+
+func (t *tree) next() (n node, err error) {
 	if err := t.fill(t.word[:]); err != nil {
 		return n, err
 	}
@@ -84,15 +78,15 @@ func (t *tree) next(keepComment bool) (n node, err error) {
 	if t.plain {
 		n.child, n.sibling = flags&0xF0 != 0, flags&0x0F != 0
 	} else {
-		n.child, n.sibling = flags&0x80 != 0, flags&0x40 != 0
+		n.child, n.sibling = flags&childFlag != 0, flags&siblingFlag != 0
 	}
-	if t.plain || flags&0x20 != 0 {
-		n.comment, err = t.comment(keepComment)
+	if t.plain || flags&commentFlag != 0 {
+		n.comment, err = t.comment()
 	}
 	return n, err
 }
 
-func (t *tree) comment(keep bool) (string, error) {
+func (t *tree) comment() (string, error) {
 	if err := t.fill(t.word[:]); err != nil {
 		return "", err
 	}
@@ -100,10 +94,8 @@ func (t *tree) comment(keep bool) (string, error) {
 	if length > draft.MaxBytes {
 		return "", fmt.Errorf("a comment claims %d bytes, past the limit of %d MiB", length, draft.MaxBytes>>20)
 	}
-	if !keep || length == 0 {
-		t.offset += int(length)
-		_, err := t.source.Discard(int(length))
-		return "", err
+	if length == 0 {
+		return "", nil
 	}
 	text := make([]byte, length)
 	if err := t.fill(text); err != nil {

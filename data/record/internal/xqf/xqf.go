@@ -1,4 +1,4 @@
-// Package xqf reads the binary files of XQStudio: a header, then a tree of moves.
+// Package xqf reads and writes the binary files of XQStudio: a header, then a tree of moves.
 package xqf
 
 import (
@@ -30,11 +30,13 @@ const (
 	lastKnownVersion    = 18
 )
 
-// textFields are the header's strings. Each has a length byte, which its size includes.
-var textFields = []struct {
+// A textField is a string of the header. It has a length byte, which its size includes.
+type textField struct {
 	tag          string
 	offset, size int
-}{
+}
+
+var textFields = []textField{
 	{"Title", 80, 64}, {"Event", 208, 64}, {"Date", 272, 16}, {"Site", 288, 16},
 	{"Red", 304, 16}, {"Black", 320, 16}, {"Annotator", 464, 16}, {"Author", 480, 16},
 }
