@@ -2,8 +2,10 @@ package arena
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,7 @@ import (
 	"chuhe/game/xiangqi"
 	"chuhe/internal/match/external"
 	"chuhe/internal/testing/errtest"
+	"chuhe/nn"
 )
 
 const endgame = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
@@ -137,7 +140,7 @@ func TestAJournalServesOnlyItsOwnMatch(t *testing.T) {
 	errtest.Want(t, err, "in use")
 }
 
-// The release wrote the golden journal, in `chuhe arena builtin,nodes=20 random --games 3 --max-moves 4`.
+// Commit ae34a1f wrote the golden journal, in `chuhe arena builtin,nodes=20 random --games 3 --max-moves 4`.
 func TestTheGoldenJournalReportsItsGamesAndServesOnlyItsOwnSearch(t *testing.T) {
 	golden, path := readFile(t, "testdata/journal-v1.jsonl"), filepath.Join(t.TempDir(), "journal")
 	writeFile(t, path, golden)
@@ -161,6 +164,32 @@ func TestTheGoldenJournalReportsItsGamesAndServesOnlyItsOwnSearch(t *testing.T) 
 		if stale, ok := errors.AsType[StaleError](err); !ok || stale.OnlySearch != onlySearch || !bytes.Equal(readFile(t, path), golden) {
 			t.Errorf("%s: got %v, want the file unchanged, and only the search to differ: %v", kind, err, onlySearch)
 		}
+	}
+}
+
+func TestANetworkInAnEarlierFormatIsStillTheJournalsPlayer(t *testing.T) {
+	const file = "../../../nn/testdata/v1.safetensors"
+	network, err := nn.Load(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := newMatch(t, networkFile(t, 1, xiangqi.Name)+",nodes=20", "random")
+	m.Adjudication = Adjudication{ResignScore: 600, DrawScore: 10, DrawAfter: 40, MaxMoves: 4}
+	m.Players[0].Spec.Network, m.Players[0].search.Network = file, network
+	kind, path := fmt.Sprintf("network %.8x, generation %d", sha256.Sum256(readFile(t, file)), network.Generation), filepath.Join(t.TempDir(), "journal")
+	writeFile(t, path, bytes.Replace(readFile(t, "testdata/journal-v1.jsonl"), []byte("network bd79289a48bb24d6, generation 352"), []byte(kind), 1))
+	_, err = m.OpenArchive(Files{Journal: path}, new(Tally))
+	errtest.Want(t, err, "the search has changed")
+}
+
+// Commit 5ce9e29 wrote it, in `chuhe tournament RUN,nodes=8 baseline,nodes=20 random --games 2 --max-moves 2` for a run of banqi.
+func TestTheGoldenTournamentOpensWhole(t *testing.T) {
+	stored, err := ReadJournal("testdata/tournament-5ce9e29.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if last := stored.Matches[len(stored.Matches)-1]; len(stored.Games) != 6 || last.Pairing != 2 || last.Game.Name() != "banqi" || !strings.HasPrefix(last.Players[0].Spec.Name, "baseline") {
+		t.Errorf("got %d games, the last pairing being %+v; want 6 of banqi, the third pairing being the baseline's", len(stored.Games), last)
 	}
 }
 

@@ -2,11 +2,14 @@ package arena
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"chuhe/internal/play/search"
+	"chuhe/internal/store/rundir"
 )
 
 // Identity says who a player is: all that decides its moves, and nothing else, such as its name or
@@ -34,18 +37,33 @@ func (p *Player) identityWith(files []playerFile) string {
 	return strings.Join(append(parts, string(settings)), " ")
 }
 
-// formerIdentity is how a journal that was last written at some time names this player, if that
-// journal is from before files counted. A file's date is the only evidence that it is still the same.
-func (p *Player) formerIdentity(written time.Time) string {
-	if slices.ContainsFunc(p.files, func(f playerFile) bool { return f.modified.After(written) }) {
-		return p.Identity()
-	}
-	return search.FormerIdentity(p.identityWith(nil))
+// FormerIdentity is how results name this player if they were stored before its files counted.
+// Ask [Player.ChangedSince] whether they are still its own.
+func (p *Player) FormerIdentity() string { return search.FormerIdentity(p.identityWith(nil)) }
+
+// ChangedSince reports whether any file that the player reads was written after some time.
+func (p *Player) ChangedSince(when time.Time) bool {
+	return slices.ContainsFunc(p.files, func(f playerFile) bool { return f.modified.After(when) })
 }
 
 // hadAnotherSearch reports whether a stored identity is of this network and these settings, under another version of the search.
 func (p *Player) hadAnotherSearch(stored string) bool {
-	return p.search.Network != nil && stored != p.Identity() && describe(stored) == describe(p.Identity())
+	if p.search.Network == nil || stored == p.Identity() {
+		return false
+	}
+	own := describe(p.Identity())
+	return describe(stored) == own || describe(stored) == strings.Replace(own, p.kind, p.kindInItsFile(), 1)
+}
+
+// kindInItsFile names a network by the bytes of its file. For a file in an earlier format,
+// that is how the journals of its time name it.
+func (p *Player) kindInItsFile() string {
+	path, generation := p.Spec.Network, p.search.Network.Generation
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = (&rundir.Dir{Path: path}).NetworkPath(generation)
+	}
+	file, _ := hashFile(path)
+	return fmt.Sprintf("network %.8x, generation %d", file.hash, generation)
 }
 
 // describe shortens an identity to its first part and its last.

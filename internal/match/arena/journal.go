@@ -116,7 +116,12 @@ func (ms Matches) resume(path string) (games []*Played, err error) {
 	if err != nil {
 		return nil, err
 	}
-	former := ms.journalHeader(func(p *Player) string { return p.formerIdentity(info.ModTime()) })
+	former := ms.journalHeader(func(p *Player) string {
+		if p.ChangedSince(info.ModTime()) {
+			return p.Identity()
+		}
+		return p.FormerIdentity()
+	})
 	if !maps.Equal(header, want) && !maps.Equal(header, former) {
 		return nil, ms.difference(header, want)
 	}

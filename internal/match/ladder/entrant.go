@@ -18,9 +18,11 @@ const randomKey = "random"
 type entrant struct {
 	// key names the player in results files. It comes from what the player is,
 	// never from where its file lies.
-	key    string
-	name   string
-	player *arena.Player // nil for a generation, which is loaded when it plays
+	key string
+	// formerKey is an anchor's key in results that were stored before its files counted.
+	formerKey string
+	name      string
+	player    *arena.Player // nil for a generation, which is loaded when it plays
 
 	run        *run // nil for an anchor
 	generation int
@@ -46,7 +48,7 @@ func enterGeneration(r *run, generation int) (*entrant, error) {
 }
 
 func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*entrant, error) {
-	kind := "engine"
+	kind := "program"
 	if spec.Engine == "" {
 		if kind = "player"; spec.Network == "" && !spec.Baseline {
 			return loadRandom(ctx, g)
@@ -59,7 +61,7 @@ func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*
 	if err != nil {
 		return nil, err
 	}
-	return &entrant{key: keyOf(kind, []byte(player.Identity())), name: spec.Name, player: player}, nil
+	return &entrant{key: keyOf(kind, []byte(player.Identity())), formerKey: formerKeyOf(spec, player), name: spec.Name, player: player}, nil
 }
 
 var limitSetting = regexp.MustCompile(`,\s*(nodes|depth|movetime|clock)\s*=`)

@@ -20,6 +20,7 @@ import (
 
 const (
 	csvName          = "ratings.csv"
+	resultsPrefix    = "results-"
 	lockPollInterval = 100 * time.Millisecond
 )
 
@@ -65,7 +66,7 @@ func claimFolder(ctx context.Context, guard output.Guard, path string, logf func
 			return nil, err
 		}
 	}
-	atomicfile.RemoveLeftovers(path, func(name string) bool { return strings.HasPrefix(name, "results-") })
+	atomicfile.RemoveLeftovers(path, func(name string) bool { return strings.HasPrefix(name, resultsPrefix) })
 	return f, nil
 }
 
@@ -80,10 +81,12 @@ func (f *folder) gatherResults(c conditions, runs []*run) (results, error) {
 	all := results{}
 	for _, path := range folders {
 		for _, c := range c.spellings() {
-			stored, err := readResults(filepath.Join(path, c.fileName()), c)
+			file := filepath.Join(path, c.fileName())
+			stored, err := readResults(file, c)
 			if err != nil {
 				return nil, err
 			}
+			stored.dateEngines(file)
 			all.merge(stored)
 		}
 	}

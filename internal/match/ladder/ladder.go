@@ -92,6 +92,14 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, e := range entrants {
+		stored.adopt(e)
+	}
+	if len(stored) == 0 {
+		if games := gamesOfOtherSearches(out.path, shared); games > 0 {
+			o.Logf("%s holds %d games of another version of the search. They stay there, and the ratings start afresh.", out.path, games)
+		}
+	}
 	c := &contest{
 		field: &field{entrants, stored}, quota: (o.Games + 1) / 2,
 		progress: o.Progress,

@@ -13,7 +13,6 @@ import (
 
 	"chuhe/game"
 	"chuhe/internal/match/rating"
-	"chuhe/internal/play/search"
 	"chuhe/internal/store/atomicfile"
 )
 
@@ -32,6 +31,8 @@ type record struct {
 	Forfeits int `json:"forfeits,omitempty"`
 	// ChaseLosses counts, for each player that is an outside engine, the games that it lost by the chase rule.
 	ChaseLosses [2]int
+	// Saved is the Unix time in nanoseconds by which the games had been played. Only a pairing with an engine's former key has it.
+	Saved int64
 }
 
 // results holds every game played under one set of conditions.
@@ -105,17 +106,10 @@ type conditions struct {
 	Seed         uint64 `json:"seed"`
 }
 
-// spellings returns the ways in which a file may state these conditions.
-func (c conditions) spellings() []conditions {
-	former := c
-	former.Search = search.FormerIdentity(c.Search)
-	return slices.Compact([]conditions{c, former})
-}
-
 func (c conditions) fileName() string {
 	text, _ := json.Marshal(c) // strings and integers always encode
 	sum := sha256.Sum256(text)
-	return fmt.Sprintf("results-%x.jsonl", sum[:6])
+	return fmt.Sprintf("%s%x.jsonl", resultsPrefix, sum[:6])
 }
 
 type header struct {
@@ -128,6 +122,7 @@ type pairingLine struct {
 	Pairs       []int  `json:"pairs"` // a slice, since JSON pads or cuts an array in silence
 	Forfeits    int    `json:"forfeits,omitempty"`
 	ChaseLosses [2]int `json:"chase_losses,omitzero"`
+	Saved       int64  `json:"saved,omitempty"`
 }
 
 func encodeResults(c conditions, r results) ([]byte, error) {
@@ -136,7 +131,7 @@ func encodeResults(c conditions, r results) ([]byte, error) {
 	err := encoder.Encode(header{resultsVersion, c})
 	for _, p := range r.sorted() {
 		played := r[p]
-		err = errors.Join(err, encoder.Encode(pairingLine{p, played.Pairs[:], played.Forfeits, played.ChaseLosses}))
+		err = errors.Join(err, encoder.Encode(pairingLine{p, played.Pairs[:], played.Forfeits, played.ChaseLosses, played.Saved}))
 	}
 	return text.Bytes(), err
 }
@@ -191,7 +186,7 @@ func (r results) decodeLine(text []byte) error {
 	if err := json.Unmarshal(text, &line); err != nil {
 		return err
 	}
-	played := record{Forfeits: line.Forfeits, ChaseLosses: line.ChaseLosses}
+	played := record{Forfeits: line.Forfeits, ChaseLosses: line.ChaseLosses, Saved: line.Saved}
 	switch _, repeated := r[line.pairing]; {
 	case line.First == "" || line.First >= line.Second:
 		return fmt.Errorf("%.80q and %.80q are not two players in alphabetical order", line.First, line.Second)

@@ -50,10 +50,10 @@ func TestResultsUnderXiangqisSignatureServeTheirOwnGame(t *testing.T) {
 	if err := f.saveResults(c, goldenResults); err != nil {
 		t.Fatal(err)
 	}
-	for signature, want := range map[string]results{"0eb22dbfc2f99c80": goldenResults, "0123456789abcdef": {}} {
+	for signature, want := range map[string]int{"0eb22dbfc2f99c80": len(goldenResults), "0123456789abcdef": 0} {
 		c.Search = "mcts signature=" + signature
-		if got, err := f.gatherResults(c, nil); !maps.Equal(got, want) || err != nil {
-			t.Errorf("%s found %v, %v; want %v", signature, got, err, want)
+		if got, err := f.gatherResults(c, nil); len(got) != want || err != nil {
+			t.Errorf("%s found %v, %v; want %d pairings", signature, got, err, want)
 		}
 	}
 }

@@ -101,7 +101,7 @@ func (s *stable) leg(b miniMatch, enter func(pairing, record) error) (leg tourna
 		if tally.Add(p); tally.Pairs.Pairs() < miniMatchPairs {
 			return nil
 		}
-		return enter(b.pairing(), record{tally.Pairs, tally.Forfeits(), [2]int{m.ChaseLosses(&tally, 0), m.ChaseLosses(&tally, 1)}})
+		return enter(b.pairing(), record{Pairs: tally.Pairs, Forfeits: tally.Forfeits(), ChaseLosses: [2]int{m.ChaseLosses(&tally, 0), m.ChaseLosses(&tally, 1)}})
 	}
 	return leg
 }
