@@ -47,7 +47,7 @@ Examples:
 }
 
 // formatsOf names the formats that a flag is for, unless it is for all.
-var formatsOf = map[string][]string{"scale": {"nnue", "plain"}, "time": {"nnue"}, "width": {"nnue"}, "ranks": {"plain"}, "tactical": {"plain"}}
+var formatsOf = map[string][]string{"scale": {"nnue", "plain"}, "time": {"nnue"}, "threads": {"nnue", "dataset"}, "width": {"nnue"}, "ranks": {"plain"}, "tactical": {"plain"}}
 
 // Validate refuses the flags of other formats.
 func (c *exportCommand) Validate(parsed *kong.Context) error {

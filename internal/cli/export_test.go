@@ -84,6 +84,7 @@ func TestFailedExportLeavesNoFile(t *testing.T) {
 	fails(t, exitUsage, "--time", "export", dir, "--format", "nnue", "--out", out, "--time", "0s")
 	fails(t, exitUsage, "--width", "export", dir, "--format", "nnue", "--out", out, "--width", "100")
 	fails(t, exitUsage, "--scale", "export", dir, "--format", "plain", "--out", out, "--scale", "NaN")
+	fails(t, exitUsage, "--threads does not go", "export", dir, "--format", "onnx", "--out", out, "--threads", "2")
 	fails(t, exitUsage, "plain file", "export", dir, "--format", "onnx", "--out", folder)
 	fails(t, exitUsage, "overwrite", "export", dir, "--format", "onnx", "--out", champion)
 	fails(t, exitFailed, "cannot write", "export", dir, "--format", "nnue", "--out", filepath.Join(out, "xiangqi.nnue"))

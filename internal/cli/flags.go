@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -152,13 +153,28 @@ func (f folderFlags) open(env *environment, r runconfig.Request) (dir *rundir.Di
 	return pipeline.OpenFolder(path, r, env.note)
 }
 
-// own opens and locks the folder, and stores any change to its settings.
-func (f folderFlags) own(env *environment, r runconfig.Request) (*rundir.Owner, error) {
-	dir, next, err := f.open(env, r)
+// own opens and locks the folder, and stores any change to its settings. Give release the command's error:
+// a new run that fails before any work is undone, since the corrected command would resume it and keep its settings.
+func (f folderFlags) own(env *environment, r runconfig.Request) (owner *rundir.Owner, release func(error), err error) {
+	path, err := f.path(r)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return ownFolder(env, dir.Path, &next)
+	_, noFolder := os.Stat(path)
+	_, noRun := rundir.Open(path)
+	_, next, err := pipeline.OpenFolder(path, r, env.note)
+	if err == nil {
+		owner, err = ownFolder(env, path, &next)
+	}
+	return owner, func(failure error) {
+		if failure == nil || !errors.Is(noRun, rundir.ErrNoRun) {
+			owner.Close()
+			return
+		}
+		if owner.Discard(); noFolder != nil {
+			_ = os.Remove(path)
+		}
+	}, err
 }
 
 // ownFolder locks a folder, and stores new settings unless they are nil.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"chuhe/internal/learn/cluster"
+	"chuhe/internal/match/ladder/laddertest"
 )
 
 // outputFlags has, for each flag that names an output, the rest of a quick command line that uses it.
@@ -22,6 +24,7 @@ var outputFlags = map[string]string{
 	"tournament --pgn":    "random random --games 2",
 	"tournament --resume": "random random --games 2",
 	"tournament --log":    "random random --games 2",
+	"convert --out":       "RUN --to xqf",
 	"export --out":        "RUN --format onnx",
 	"ladder --out":        "RUN --games 2 --nodes 1",
 	"run --profile":       "RUN --positions 1 --threads 1",
@@ -161,8 +164,16 @@ func TestAFolderThatIsNoRunIsLeftAlone(t *testing.T) {
 }
 
 func TestAFailureLeavesNoNewRun(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "new")
+	dir, gameless := filepath.Join(t.TempDir(), "new"), t.TempDir()
+	laddertest.Grow(t, gameless, 1, 0)
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
 	for _, args := range [][]string{
+		{"run", "--serve", "--addr", taken.Addr().String()}, {"run", "--profile", filepath.Join(dir, "missing", "profile")},
+		{"train", "--steps", "1", "--games-from", gameless},
 		{"import", "missing.pgn"}, {"import", putFile(t, dir+".pgn", "[Event \"a\"]\n1. a0a9 *\n")}, {"import", "--game", "banqi", "-"},
 		{"selfplay", "--games", "1", "--net", "builtin", "--game", "banqi"},
 	} {
@@ -171,4 +182,6 @@ func TestAFailureLeavesNoNewRun(t *testing.T) {
 			t.Fatalf("%v: got %+v, want a failure and no folder", args, got)
 		}
 	}
+	fails(t, exitFailed, "cannot serve", "run", gameless, "--serve", "--addr", taken.Addr().String())
+	succeeds(t, "status", gameless, "--verify")
 }

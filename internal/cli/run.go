@@ -104,11 +104,11 @@ func (c *runCommand) Run(env *environment) (err error) {
 		list, err = c.read(env, config)
 		return cmp.Or(err, train.CheckMemory(config, pipeline.RunShards(threads, address != nil)))
 	}
-	owner, err := c.own(env, request)
+	owner, release, err := c.own(env, request)
 	if err != nil {
 		return err
 	}
-	defer owner.Close()
+	defer func() { release(err) }()
 	if list != nil {
 		if err := cmp.Or(owner.NoteTeacher(c.teacher(list)), owner.SetStarts(list)); err != nil {
 			return err

@@ -29,7 +29,7 @@ Examples:
     chuhe train --dir runs/wide --games-from runs/a --set network.hidden=512 --steps 50000`
 }
 
-func (c *trainCommand) Run(env *environment) error {
+func (c *trainCommand) Run(env *environment) (err error) {
 	if err := c.into(&c.Dir); err != nil {
 		return err
 	}
@@ -55,11 +55,11 @@ func (c *trainCommand) Run(env *environment) error {
 		}
 		return train.CheckMemory(config, threads)
 	}
-	owner, err := c.own(env, request)
+	owner, release, err := c.own(env, request)
 	if err != nil {
 		return err
 	}
-	defer owner.Close()
+	defer func() { release(err) }()
 	if rundir.SamePath(source.Path, owner.Path) {
 		source = owner.Dir
 	} else if err := owner.NoteTeacher("games of the run " + source.Path); err != nil {

@@ -51,6 +51,22 @@ func OpenOrCreate(path string, initial func() (Initial, error)) (d *Dir, created
 	return d, true, d.create(start)
 }
 
+// Discard closes a run that was only just created, and undoes that, unless it holds any trained work. Other files stay.
+func (o *Owner) Discard() {
+	if o.trainedWork() != "" {
+		o.Close()
+		return
+	}
+	for _, name := range ownFiles {
+		_ = os.Remove(o.file(name))
+	}
+	_ = os.Remove(o.NetworkPath(0))
+	o.Close()
+	for _, name := range []string{netsFolder, gamesFolder, ownerLockFile, createLockFile} {
+		_ = os.Remove(o.file(name))
+	}
+}
+
 func (d *Dir) wouldOverwrite(name string) error {
 	if d.trainedWork() != "" && d.wasRun() {
 		return d.damage(fmt.Errorf("%s has no %s, and a new run would overwrite its %s", d.Path, stateFile, name))
