@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"chuhe/internal/play/protocol"
 	"chuhe/internal/store/rundir"
 )
+
+const evalFile = "EvalFile"
 
 // NamedFiles lists the files that an engine is pointed to: its program, and those among its arguments and its options' values.
 func NamedFiles(command string, options []Option) (files []string) {
@@ -28,14 +31,23 @@ func NamedFiles(command string, options []Option) (files []string) {
 		names = append(append(names, option.Value), filepath.SplitList(option.Value)...)
 	}
 	for _, name := range names {
-		// Engines look in the working folder and beside their program. Chuhe's own takes a run folder for its champion.
-		for _, path := range []string{name, filepath.Join(filepath.Dir(argv[0]), name), (&rundir.Dir{Path: name}).ChampionPath()} {
+		// Engines look in the working folder and beside their program.
+		for _, path := range []string{name, filepath.Join(filepath.Dir(argv[0]), name), networkOfRun(name)} {
 			if info, err := os.Stat(path); name != "" && err == nil && info.Mode().IsRegular() && !slices.Contains(files, path) {
 				files = append(files, path)
 			}
 		}
 	}
 	return files
+}
+
+// networkOfRun returns the file that Chuhe's own engine reads when it is given RUN or RUN,gen=N.
+func networkOfRun(name string) string {
+	folder, generation := rundir.SplitName(name)
+	if generation >= 0 {
+		return (&rundir.Dir{Path: folder}).NetworkPath(generation)
+	}
+	return (&rundir.Dir{Path: folder}).ChampionPath()
 }
 
 // watchFiles notes how the files stand that an engine is pointed to. The function returned lists those that it has
@@ -60,12 +72,16 @@ func (e *Engine) watchFiles() (read func() []string) {
 	}
 }
 
-// checkEvalFile refuses a network that Fairy-Stockfish would pass over in silence, to play with its hand-written evaluation.
-func (e *Engine) checkEvalFile() error {
+// checkEvalFile refuses a network that the engine would pass over in silence, to play with another evaluation.
+func (e *Engine) checkEvalFile(offered bool) error {
 	name := e.config.Game.Name()
 	fits := func(path string) bool { return strings.HasPrefix(filepath.Base(path), name) }
 	for _, option := range e.config.Options {
-		if strings.HasPrefix(e.Name, "Fairy-Stockfish") && strings.EqualFold(option.Name, "EvalFile") && !slices.ContainsFunc(filepath.SplitList(option.Value), fits) {
+		switch {
+		case !strings.EqualFold(option.Name, evalFile):
+		case !offered && e.config.Dialect != protocol.UCCI: // a UCCI engine need not declare all that it takes
+			return fmt.Errorf("it would play without %s, since it has no option %s: use a build that can load networks", option.Value, evalFile)
+		case strings.HasPrefix(e.Name, "Fairy-Stockfish") && !slices.ContainsFunc(filepath.SplitList(option.Value), fits):
 			return fmt.Errorf("it would play without %s, since the name of a network must begin with %q: rename the file", option.Value, name)
 		}
 	}

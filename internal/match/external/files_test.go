@@ -13,7 +13,13 @@ func TestAnEngineIsKnownByTheFilesThatItReads(t *testing.T) {
 	// The engine writes to the log among its arguments, which must not count.
 	engine, _ := fakeSpec(t, protocol.UCI, "own-network")
 	t.Chdir(t.TempDir())
-	for file, settings := range map[string]string{"named.nnue": ",option.EvalFile=named.nnue", "own.nnue": ""} {
+	if err := os.MkdirAll("run/nets", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for file, settings := range map[string]string{
+		"named.nnue": ",option.EvalFile=named.nnue", "own.nnue": "",
+		"run/champion.safetensors": ",option.EvalFile=run", "run/nets/gen-000003.safetensors": `,option.EvalFile="run,gen=3"`,
+	} {
 		identityWith := func(content string) string {
 			if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
 				t.Fatal(err)
@@ -32,7 +38,10 @@ func TestAnEngineIsKnownByTheFilesThatItReads(t *testing.T) {
 
 func TestANetworkThatFairyStockfishWouldIgnoreIsRefused(t *testing.T) {
 	engine, _ := fakeSpec(t, protocol.UCI, "fairy")
-	_, err := arena.Load(t.Context(), spec(t, engine+",option.EvalFile=nets/mine.nnue"), testGame)
+	_, err := arena.Load(t.Context(), spec(t, engine+",option.EvalFile=nets/xiangqi-mine.nnue"), testGame)
+	errtest.Want(t, err, "has no option EvalFile")
+	engine, _ = fakeSpec(t, protocol.UCI, "fairy", "own-network")
+	_, err = arena.Load(t.Context(), spec(t, engine+",option.EvalFile=nets/mine.nnue"), testGame)
 	errtest.Want(t, err, `must begin with "xiangqi"`)
 	newMatch(t, engine+",option.EvalFile=nets/xiangqi-mine.nnue", "random")
 }

@@ -45,7 +45,8 @@ func (s *uciSession) probe(ctx context.Context) error {
 		return inOwnWords(err)
 	}
 	s.Name, s.Warnings = s.identity.name, s.warnings()
-	if err := s.checkEvalFile(); err != nil {
+	_, offered := s.identity.option(evalFile)
+	if err := s.checkEvalFile(offered); err != nil {
 		return err
 	}
 	for _, option := range s.identity.options {

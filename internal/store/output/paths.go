@@ -46,8 +46,10 @@ func namesOf(path string) (names []string) {
 	return names
 }
 
+func isSeparator(c rune) bool { return c == '/' || c == filepath.Separator }
+
 func splitLast(path string) (folder, name string) {
-	if trimmed := strings.TrimRight(path, "/"+string(filepath.Separator)); len(trimmed) > len(filepath.VolumeName(path)) {
+	if trimmed := strings.TrimRightFunc(path, isSeparator); len(trimmed) > len(filepath.VolumeName(path)) {
 		return filepath.Split(trimmed)
 	}
 	return path, ""
