@@ -45,6 +45,9 @@ func (f matchFlags) cannotStart(env *environment, cause error, games int, asTour
 		return errors.Join(cause, err)
 	}
 	advice := fmt.Errorf("the games cannot go on: %w\nThis starts afresh, and leaves the old journal as it is: %s", cause, f.newMatchCommand())
+	if command := f.formerChampionsCommand(stored); isStale && !stale.OnlySearch && command != "" {
+		advice = fmt.Errorf("%w\nA run has a new champion. This goes on with the one that played these games: %s", advice, command)
+	}
 	if stale.OnlySearch && len(stored.Games) >= games {
 		env.logf("No game is lacking, but %v", advice)
 		return nil
@@ -90,6 +93,31 @@ func (f matchFlags) newMatchCommand() string {
 			arg = journal
 		}
 		words = append(words, shellWord(withKeptGeneration(arg)))
+	}
+	return strings.Join(words, " ")
+}
+
+// formerChampionsCommand returns this command with each run's champion as it was in the journal, or "" if none has changed.
+func (f matchFlags) formerChampionsCommand(stored *arena.Stored) string {
+	var named []int
+	for _, arg := range f.args {
+		if spec, err := arena.ParseSpec(arg); err == nil && spec.Generation != nil {
+			named = append(named, *spec.Generation)
+		}
+	}
+	words, changed := []string{programName()}, false
+	for _, arg := range f.args {
+		if spec, err := arena.ParseSpec(arg); err == nil && spec.Network != "" && spec.Generation == nil {
+			if run, err := rundir.Open(spec.Network); err == nil {
+				if generation, found := stored.FormerChampion(run, named); found {
+					arg, changed = fmt.Sprint(arg, ",gen=", generation), true
+				}
+			}
+		}
+		words = append(words, shellWord(arg))
+	}
+	if !changed {
+		return ""
 	}
 	return strings.Join(words, " ")
 }

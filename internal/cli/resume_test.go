@@ -39,6 +39,20 @@ func TestAJournalThatCannotGoOnStillReports(t *testing.T) {
 	}
 }
 
+func TestAMatchGoesOnWithTheChampionThatBeganIt(t *testing.T) {
+	run, journal := filepath.Join(t.TempDir(), "run"), filepath.Join(t.TempDir(), "match.jsonl")
+	laddertest.Grow(t, run, 1, 2)
+	args := []string{"arena", run + ",nodes=2", run + ",gen=1,nodes=2", "--max-moves", "3", "--resume", journal, "--games"}
+	succeeds(t, append(args, "2")...)
+	laddertest.Grow(t, run, 1, 1)
+	_, advice, _ := strings.Cut(chuhe(t, append(args, "4")...).stderr, "new champion")
+	_, command, _ := strings.Cut(advice, " arena ")
+	succeeds(t, strings.Fields("arena "+strings.NewReplacer("'", "", `"`, "").Replace(command))...)
+	if lines := strings.Count(contentOf(t, journal), "\n"); lines != 5 {
+		t.Errorf("after %q the journal has %d lines, want its header and 4 games", command, lines)
+	}
+}
+
 func TestATournamentsJournalThatCannotGoOnStillReports(t *testing.T) {
 	args := []string{"tournament", "random", "random,nodes=2", "random,nodes=3", "--games", "2", "--max-moves", "3", "--resume", filepath.Join(t.TempDir(), "games")}
 	succeeds(t, args...)

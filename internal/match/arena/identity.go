@@ -62,6 +62,10 @@ func (p *Player) kindInItsFile() string {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = (&rundir.Dir{Path: path}).NetworkPath(generation)
 	}
+	return kindOfFile(path, generation)
+}
+
+func kindOfFile(path string, generation int) string {
 	file, _ := hashFile(path)
 	return fmt.Sprintf("network %.8x, generation %d", file.hash, generation)
 }

@@ -6,17 +6,38 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/store/rundir"
 )
 
 // A Stored is what a journal holds. Its players have names, and cannot play.
 type Stored struct {
 	Matches Matches
 	Games   []*Played
+}
+
+var networkKind = regexp.MustCompile(`^network \w+, generation (\d+)`)
+
+// FormerChampion returns the generation that played in the journal as the run's champion, if the run still keeps it
+// and has another now. Those that the match names by their number are passed over.
+func (s *Stored) FormerChampion(run *rundir.Dir, named []int) (generation int, found bool) {
+	for _, m := range s.Matches {
+		for _, p := range m.Players {
+			parts := networkKind.FindStringSubmatch(p.About)
+			if parts == nil {
+				continue
+			}
+			if n, _ := strconv.Atoi(parts[1]); !slices.Contains(named, n) && parts[0] == kindOfFile(run.NetworkPath(n), n) {
+				generation, found = max(generation, n), true
+			}
+		}
+	}
+	return generation, found && generation != run.State.Champion
 }
 
 var printedRules = regexp.MustCompile(`Repetition:(\S*) NoCaptureLimit:(\d+) RepetitionLimit:(\d+)`)
