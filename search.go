@@ -48,6 +48,8 @@ type Line struct {
 	Value, Draw float32
 	// Mate counts the moves to a proven win. It is negative for a proven loss, and otherwise 0.
 	Mate int
+	// Exact says that an endgame table gives Value as the result under best play.
+	Exact bool
 }
 
 // ErrNoMove is the error of a search in which no player has a move to choose.
@@ -66,7 +68,7 @@ func (e *Searcher) Search(ctx context.Context, s game.State, l Limits) (lines []
 	request := search.Request{Limits: protocol.Limits{MoveTime: l.Time, Nodes: l.Nodes, Depth: l.Depth}, Lines: min(l.Lines, game.MaxMoves)}
 	for _, found := range e.searcher.Search(ctx, request).Lines {
 		_, draw, _ := found.Chances()
-		lines = append(lines, Line{Moves: found.Moves, Value: found.Value, Draw: draw, Mate: found.MovesToMate()})
+		lines = append(lines, Line{Moves: found.Moves, Value: found.Value, Draw: draw, Mate: found.MovesToMate(), Exact: found.Exact})
 	}
 	return lines, nil
 }

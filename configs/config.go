@@ -43,12 +43,18 @@ type SelfPlay struct {
 	Candidates           int     `toml:"candidates" range:"2,255"`
 	Softening            float32 `toml:"softening" range:"0.5,10"`
 	ValueScale           float32 `toml:"value_scale" range:"0.001,10"`
+	OpeningMin           int     `toml:"opening_min" range:"0,100"`
+	OpeningMax           int     `toml:"opening_max" range:"0,100"`
 	NoisePlies           int     `toml:"noise_plies" range:"0,10000"`
 	LateNoise            float32 `toml:"late_noise" range:"0,2"`
 	MaxPlies             int     `toml:"max_plies" range:"10,5000"`
 	ResignValue          float32 `toml:"resign_value" range:"0.1,1"`
 	ResignPlies          int     `toml:"resign_plies" range:"1,1000"`
 	ResignShare          float32 `toml:"resign_share" range:"0,1"`
+	DrawPlies            int     `toml:"draw_plies" range:"0,1000"`
+	DrawValue            float32 `toml:"draw_value" range:"0,1"`
+	Tables               bool    `toml:"tables"`
+	EndgameShare         float32 `toml:"endgame_share" range:"0,1"`
 	StartsShare          float32 `toml:"starts_share" range:"0,1"`
 }
 
@@ -65,6 +71,7 @@ type Train struct {
 	AverageShare  float64 `toml:"average_share" range:"0,1"`
 	ValueWeight   float32 `toml:"value_weight" range:"0,100"`
 	SearchWeight  float32 `toml:"search_weight" range:"0,1"`
+	TableShare    float64 `toml:"table_share" range:"0,0.5"`
 	WindowBase    int     `toml:"window_base" range:"1,1000000000"`
 	WindowShare   float64 `toml:"window_share" range:"0,1"`
 	WindowMB      float64 `toml:"window_mb" range:"0.01,1000000"`

@@ -122,6 +122,9 @@ func (c Config) Validate() error {
 	if err := c.Search.Validate(); err != nil {
 		return fmt.Errorf("search.%w", err)
 	}
+	if c.SelfPlay.OpeningMin > c.SelfPlay.OpeningMax {
+		return fmt.Errorf("selfplay.opening_min is %d, more than selfplay.opening_max of %d", c.SelfPlay.OpeningMin, c.SelfPlay.OpeningMax)
+	}
 	if c.Gate.MinPairs > c.Gate.MaxPairs {
 		return fmt.Errorf("gate.min_pairs is %d, more than gate.max_pairs of %d", c.Gate.MinPairs, c.Gate.MaxPairs)
 	}

@@ -32,10 +32,17 @@ max_hidden = 0
 [selfplay]
 simulations_positions = 50_000_000
 starts_share = 0.5
+opening_min = 0
+opening_max = 0
+draw_plies = 0
+draw_value = 0.2
+tables = false
+endgame_share = 0.0
 
 [train]
 stride_samples = 2_000_000
 window_mb = 2048
+table_share = 0.0
 `
 
 // ParseStored reads what Encode wrote, in this release or an earlier one. No key may be missing, since

@@ -35,6 +35,8 @@ const (
 	maxStartBytes  = 255
 	maxColumnBytes = 16 << 20
 	maxBlockPlies  = blockPlies + MaxPlies + 1
+	// valueOnlyLen stands in the column of policy lengths for a ply that has a value and no policy.
+	valueOnlyLen = 255
 )
 
 // Neither constructor can fail with these options.
@@ -91,8 +93,12 @@ func appendGames(dst []byte, games []*Game) []byte {
 
 func (c *columns) putPly(p *Ply) {
 	c.putMove(p.Move)
-	c.put(policyLenColumn, p.Policy.Len)
-	if p.Policy.Len == 0 {
+	if p.ValueOnly && p.Policy.Len == 0 {
+		c.put(policyLenColumn, valueOnlyLen)
+	} else {
+		c.put(policyLenColumn, p.Policy.Len)
+	}
+	if !p.Teaches() {
 		return
 	}
 	value := int16(math.Round(float64(p.Value) / valueUnit))
@@ -170,8 +176,8 @@ func (c *columns) nextGame() (*Game, error) {
 		seat := c.next(candidateColumn)
 		g.Candidate = [2]bool{seat == 1, seat == 2}
 	}
-	if g.Result > game.Draw || g.Ending > Stated || g.Source > Imported || plies > MaxPlies {
-		return nil, errors.New("its result, ending, source or length is out of range")
+	if g.Result > game.Draw || plies > MaxPlies {
+		return nil, errors.New("its result or length is out of range")
 	}
 	g.Plies = make([]Ply, plies)
 	for i := range g.Plies {
@@ -187,8 +193,11 @@ func (c *columns) nextGame() (*Game, error) {
 
 func (c *columns) nextPly(p *Ply) bool {
 	p.Move, p.Policy.Len = c.nextMove(), c.next(policyLenColumn)
-	if p.Policy.Len == 0 || p.Policy.Len > PolicyMoves {
-		return p.Policy.Len == 0
+	if p.Policy.Len == valueOnlyLen {
+		p.Policy.Len, p.ValueOnly = 0, true
+	}
+	if !p.Teaches() || p.Policy.Len > PolicyMoves {
+		return !p.Teaches()
 	}
 	p.Value = float32(int16(c.next(valueColumn))|int16(c.next(valueColumn))<<8) * valueUnit
 	p.Draw = float32(c.next(drawColumn)) * drawUnit

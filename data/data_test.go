@@ -32,6 +32,9 @@ func randomGame(random *rand.Rand) *Game {
 			}
 			ply.Policy, ply.Value, ply.Draw = NewPolicy(moves, policy), float32(random.IntN(4097)-2048)*valueUnit, float32(random.IntN(100))*drawUnit
 		}
+		if len(g.Plies)%7 == 6 {
+			ply.Policy, ply.ValueOnly = Policy{}, true
+		}
 		g.Plies = append(g.Plies, ply)
 		s.Play(ply.Move)
 	}
@@ -79,15 +82,15 @@ func readAll(path string) (games []*Game, err error) {
 }
 
 func TestShardRoundTrip(t *testing.T) {
-	games := append(randomGames(200), &Game{Start: "3k5/9/9/9/9/9/P8/9/9/4K4 b", Plies: []Ply{}, Source: Imported, Ending: Stated})
+	games := append(randomGames(200), &Game{Start: "3k5/9/9/9/9/9/P8/9/9/4K4 b", Plies: []Ply{}, Source: Imported, Ending: Stated}, &Game{Plies: []Ply{}, Source: 200, Ending: 200})
 	path := written(t, games[:3], games[3:])
 	got, err := readAll(path)
 	if err != nil || !reflect.DeepEqual(got, games) {
 		t.Fatalf("read %d games of %d: %v, want the games that were written", len(got), len(games), err)
 	}
 	shard, _ := OpenShard(path)
-	if want := totalsOf(games); shard.Games != 201 || shard.Positions != want.Positions || shard.Imported != 1 || shard.Rules.Repetition != game.Asian {
-		t.Errorf("got %+v, want 201 games, one of them imported, with %d positions under Asian rules", shard, want.Positions)
+	if want := totalsOf(games); shard.Games != 202 || shard.Positions != want.Positions || shard.Imported != 1 || shard.Rules.Repetition != game.Asian {
+		t.Errorf("got %+v, want 202 games, one of them imported, with %d positions under Asian rules", shard, want.Positions)
 	}
 	for _, g := range got {
 		if err := g.Verify(testGameType()); err != nil {
@@ -113,13 +116,24 @@ func TestGoldenShard(t *testing.T) {
 	}
 }
 
+func TestGoldenShardOfVersion2(t *testing.T) {
+	want := []*Game{
+		{Start: "2bak4/4a4/4b4/9/9/7R1/9/9/9/3K5 w - - 0 1", Plies: []Ply{{Move: 0x4740, Draw: 1, ValueOnly: true}}, Result: game.Draw, Ending: ByTable, Generation: 5},
+		{Plies: []Ply{{Move: 0x2724, Policy: Certain(0x2724)}}, Result: game.Draw, Ending: Level},
+	}
+	games, err := readAll("testdata/v2.games")
+	if err != nil || !reflect.DeepEqual(games, want) || games[0].Verify(testGameType()) != nil || games[0].Positions() != 1 {
+		t.Errorf("got %+v: %v, want %+v", games, err, want)
+	}
+}
+
 func TestShardDamage(t *testing.T) {
 	games := randomGames(4)
 	path := written(t, games[:2], games[2:])
 	whole, _ := os.ReadFile(path)
 	flip := func(at int) []byte {
 		damaged := slices.Clone(whole)
-		damaged[at] ^= 2
+		damaged[at] ^= 4
 		return damaged
 	}
 	for _, c := range []struct {

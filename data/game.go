@@ -11,7 +11,7 @@ import (
 	"chuhe/game"
 )
 
-// A Source says where a game came from. Stored games hold these values.
+// A Source says where a game came from. Stored games hold these values, and a later release may add others.
 type Source uint8
 
 // The sources of games.
@@ -24,7 +24,7 @@ const (
 	Imported
 )
 
-// An Ending says what stopped a game. Stored games hold these values.
+// An Ending says what stopped a game. Stored games hold these values, and a later release may add others.
 type Ending uint8
 
 // The ways in which a game stops.
@@ -37,6 +37,10 @@ const (
 	TooLong
 	// Stated means that the result, which may be game.Ongoing, is what a record states.
 	Stated
+	// Level is a draw declared because search saw no progress for either side.
+	Level
+	// ByTable means that an endgame table gave the result.
+	ByTable
 )
 
 // MaxPlies bounds the length of a stored game.
@@ -52,7 +56,7 @@ type Game struct {
 	Source Source
 	// Generation numbers the champion that played.
 	Generation int
-	// Candidate is true for the seat that had the candidate in a gate game. The first release did not store it.
+	// Candidate is true for the seat that had the candidate in a gate game, if the shard says which that was.
 	Candidate [2]bool
 }
 
@@ -61,15 +65,20 @@ type Ply struct {
 	Move game.Move
 	// Value is the mover's chance to win less its chance to lose, and Draw its chance to draw.
 	Value, Draw float32
-	// Policy is empty for a ply without training targets: a forced opening move, or an outcome of chance.
+	// Policy is empty for a ply without training targets, such as an opening move or an outcome of chance, and if ValueOnly is set.
 	Policy Policy
+	// ValueOnly marks a ply that teaches its value and no policy.
+	ValueOnly bool
 }
+
+// Teaches reports whether the ply has a training target.
+func (p *Ply) Teaches() bool { return p.Policy.Len > 0 || p.ValueOnly }
 
 // Positions counts the plies that carry targets.
 func (g *Game) Positions() int {
 	n := 0
 	for i := range g.Plies {
-		if g.Plies[i].Policy.Len > 0 {
+		if g.Plies[i].Teaches() {
 			n++
 		}
 	}
@@ -95,8 +104,8 @@ func (g *Game) Replay(gameType game.Game, visit func(ply *Ply, s game.State, mov
 		if illegal(ply.Move) || slices.ContainsFunc(ply.Policy.Moves[:ply.Policy.Len], illegal) {
 			return nil, fmt.Errorf("ply %d has a move that is illegal in %s", i+1, s.FEN())
 		}
-		if ply.Policy.Len > 0 && s.Mover() == game.Chance {
-			return nil, fmt.Errorf("ply %d gives a policy to chance", i+1)
+		if ply.Teaches() && s.Mover() == game.Chance {
+			return nil, fmt.Errorf("ply %d gives a target to chance", i+1)
 		}
 		if visit != nil {
 			visit(ply, s, moves)

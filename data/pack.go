@@ -19,8 +19,8 @@ func Unpack(packed []byte) ([]*Game, error) {
 	if len(packed) == 0 {
 		return nil, errors.New("the games are missing")
 	}
-	if packed[0] != shardVersion {
-		return nil, fmt.Errorf("the games are in format version %d, not %d", packed[0], shardVersion)
+	if packed[0] > shardVersion {
+		return nil, fmt.Errorf("the games are in format version %d: %w", packed[0], ErrNewer)
 	}
 	return decodeGames(packed[1:])
 }

@@ -23,7 +23,8 @@ const (
 	// ShardSuffix ends the name of a shard.
 	ShardSuffix = ".games"
 
-	shardVersion  = 1
+	// Version 2 has only added values to version 1, so one reader serves both.
+	shardVersion  = 2
 	maxLabelBytes = 1 << 10
 	maxBlockBytes = 8 << 20
 )

@@ -65,10 +65,10 @@ func (t *Tree) lineFrom(n *node) Line {
 	}
 }
 
-// nextInLine follows a proof by its distance, since another defence may have a longer proof than it needs.
+// nextInLine follows a proof by its distance, so that the line is as long as the mate that is announced.
 func (t *Tree) nextInLine(n *node) *node {
 	best := t.bestChild(n)
-	if s := n.load(); s.proof() != 0 && best.load().distance() >= s.distance() {
+	if s := n.load(); s.proof() != 0 && best.load().distance() != s.distance()-1 {
 		for _, index := range t.children(n) {
 			if child := t.store.nodes[index].load(); child.proof() == best.load().proof() && child.distance() == s.distance()-1 {
 				return &t.store.nodes[index]

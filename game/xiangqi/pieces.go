@@ -44,3 +44,6 @@ func (p *Position) ChecksOrChases(m game.Move) bool {
 	defer p.move(To(m), From(m))
 	return p.inCheck(p.side.Other()) || p.chasedBy(m, allButKing) != 0
 }
+
+// Played counts the moves that can be undone.
+func (p *Position) Played() int { return len(p.history) }

@@ -23,7 +23,7 @@ func (b *Batch) Reset() {
 	b.features, b.moveFeatures, b.policies, b.entries = b.features[:0], b.moveFeatures[:0], b.policies[:0], b.entries[:0]
 }
 
-// Add copies in a position. policy has a probability for each move. outcome has
+// Add copies in a position. policy has a probability for each move, or is empty to teach the value alone. outcome has
 // the chances to win, draw and lose, or is all zero to teach the policy alone.
 func (b *Batch) Add(features, moveFeatures []uint16, policy []float32, outcome [Outcomes]float32) {
 	b.entries = append(b.entries, batchEntry{

@@ -92,6 +92,9 @@ func (l *policyLoss) Forward(x layer.Operands) {
 	var sum float64
 	for i, entry := range b.entries {
 		target := b.policies[entry.moves.start:entry.moves.end]
+		if len(target) == 0 {
+			continue
+		}
 		l.logits = resized(l.logits, len(target))
 		kernel.Dots(l.logits, l.part(x.Inputs[0], i), x.Table.Data, b.moveFeaturesOf(i), b.PerMove)
 		sum += float64(crossEntropy(l.logits, target))

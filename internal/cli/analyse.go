@@ -27,6 +27,7 @@ type analyseCommand struct {
 	Time     time.Duration   `placeholder:"T" help:"How long to search (default: 2s, if no other limit is given)."`
 	Nodes    int             `placeholder:"N" help:"Stop after so many nodes."`
 	Depth    int             `placeholder:"N" help:"Stop at this depth."`
+	Tables   string          `placeholder:"FOLDER" help:"Where the larger endgame tables are, or off for none at all (default: where tables makes them)."`
 	Threads  int             `placeholder:"N" help:"Threads (default: one a core)."`
 	Notation record.Notation `placeholder:"iccs|wxf|chinese" xor:"form" help:"How to write moves (default: iccs)."`
 	JSON     bool            `name:"json" xor:"form" help:"Print one JSON object."`
@@ -67,6 +68,8 @@ type analysedLineJSON struct {
 	Loss     float64  `json:"loss"`
 	Score    int      `json:"score"`
 	Mate     int      `json:"mate,omitempty"`
+	// Exact says that an endgame table gives the result.
+	Exact bool `json:"exact,omitempty"`
 }
 
 func (c *analyseCommand) Run(env *environment) error {
@@ -90,7 +93,9 @@ func (c *analyseCommand) Run(env *environment) error {
 		a.Result, a.Reason = verdict.Result.String(), verdict.Reason
 		return c.print(env, a)
 	}
-	searcher, err := search.New(search.Config{Settings: search.Strongest(g), Game: g, Network: network, Threads: threads, Bytes: analysisBytes})
+	settings := search.Strongest(g)
+	settings.Tables = c.Tables
+	searcher, err := search.New(search.Config{Settings: settings, Game: g, Network: network, Threads: threads, Bytes: analysisBytes, Warn: env.warn})
 	if err != nil {
 		return err
 	}
@@ -109,7 +114,7 @@ func (c *analyseCommand) Run(env *environment) error {
 	for _, l := range found.Lines {
 		moves, chances := review.LineText(s, l.Moves, c.Notation), l.Thousandths()
 		a.Lines = append(a.Lines, analysedLineJSON{
-			Move: moves[0], Moves: moves, Expected: review.Rounded(review.Expected(l)), Score: l.Score(), Mate: l.MovesToMate(),
+			Move: moves[0], Moves: moves, Expected: review.Rounded(review.Expected(l)), Score: l.Score(), Mate: l.MovesToMate(), Exact: l.Exact,
 			Win: float64(chances[0]) / 1000, Draw: float64(chances[1]) / 1000, Loss: float64(chances[2]) / 1000,
 		})
 	}
@@ -164,8 +169,13 @@ func (c *analyseCommand) print(env *environment, a analysisJSON) error {
 		score := fmt.Sprintf("%+d", l.Score)
 		if l.Mate != 0 {
 			score = fmt.Sprintf("#%d", l.Mate)
+		} else if l.Exact {
+			score = [...]string{"loss", "draw", "win"}[1+cmp.Compare(l.Score, 0)]
 		}
 		env.printf("%7.1f%% %6s  %3.0f%% %3.0f%% %3.0f%%  %s\n", 100*l.Expected, score, 100*l.Win, 100*l.Draw, 100*l.Loss, strings.Join(l.Moves, " "))
+	}
+	if slices.ContainsFunc(a.Lines, func(l analysedLineJSON) bool { return l.Exact && l.Mate == 0 }) {
+		env.printf("\nA score of win, draw or loss is exact: it comes from an endgame table.\n")
 	}
 	return nil
 }

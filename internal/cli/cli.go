@@ -96,6 +96,7 @@ var commands = []entry{
 	{"selfplay", "Add self-play games to a run, here or on another machine.", func() command { return new(selfplayCommand) }},
 	{"serve", "Play, analyse and watch training in a browser.", func() command { return new(serveCommand) }},
 	{"status", "Show how far a run has come.", func() command { return new(statusCommand) }},
+	{"tables", "Make xiangqi's endgame tables.", func() command { return new(tablesCommand) }},
 	{"train", "Train a candidate from a run folder's games.", func() command { return new(trainCommand) }},
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/game/xiangqi"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/opening"
@@ -44,12 +45,14 @@ type adjudicationFlags struct {
 	DrawScore   uint16 `group:"Adjudication:" default:"10" placeholder:"CP" help:"The most that counts as level (default: 10)."`
 	DrawAfter   uint16 `group:"Adjudication:" default:"40" placeholder:"N" help:"No such draw before this move of the game, opening included (default: 40)."`
 	MaxMoves    uint16 `group:"Adjudication:" placeholder:"N" help:"A game is drawn after N moves by each player."`
+	EndInTables bool   `group:"Adjudication:" help:"A xiangqi game that enters an endgame table ends with the table's result."`
 }
 
 func (f adjudicationFlags) adjudication() arena.Adjudication {
 	return arena.Adjudication{
 		ResignMoves: int(f.ResignMoves), ResignScore: int(f.ResignScore),
 		DrawMoves: int(f.DrawMoves), DrawScore: int(f.DrawScore), DrawAfter: int(f.DrawAfter), MaxMoves: int(f.MaxMoves),
+		ByTables: f.EndInTables,
 	}
 }
 
@@ -104,6 +107,9 @@ func (f matchFlags) lineUp(env *environment, players []string, adjudication aren
 	}
 	if m.Game, err = f.findGame(specs); err != nil {
 		return l, err
+	}
+	if adjudication.ByTables && m.Game.Name() != xiangqi.Name {
+		return l, usagef("--end-in-tables is for xiangqi, and %s has no tables", m.Game.Name())
 	}
 	if m.Book, err = f.readBook(env, m.Game); err != nil {
 		return l, err

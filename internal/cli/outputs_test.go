@@ -35,7 +35,7 @@ var outputFlags = map[string]string{
 // otherFlags are the flags of free text that name no output, in any command. A run folder has its own
 // rule, which TestAFolderThatIsNoRunIsLeftAlone checks.
 var otherFlags = strings.Fields(`addr anchor config constants dir engine fen fens fingerprint from game games-from init join
-	limit listen moves net openings opponent rules set starts zero`)
+	limit listen moves net openings opponent rules set starts tables zero`)
 
 func TestEveryFlagThatNamesAnOutputIsKnown(t *testing.T) {
 	seen := map[string]bool{}

@@ -2,6 +2,7 @@ package endgame
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"chuhe/game"
@@ -41,8 +42,9 @@ func (t *Tables) Moves(s game.State) (moves []Move) {
 	if _, ok := t.lookUp(p); !ok {
 		return nil
 	}
+	nearest := t.nearestRepeated(p)
 	for _, m := range p.AppendMoves(nil) {
-		judged, ok := t.judge(p, m)
+		judged, ok := t.judge(p, m, nearest)
 		if !ok {
 			return nil
 		}
@@ -68,7 +70,27 @@ func (m Move) delay() int {
 	return 1
 }
 
-func (t *Tables) judge(p *xiangqi.Position, m game.Move) (_ Move, ok bool) {
+// nearestRepeated returns, for each side, the least distance among its won positions that have already stood twice.
+// Best play from further away may pass through such a position, where the rules would end the game.
+func (t *Tables) nearestRepeated(p *xiangqi.Position) (nearest [2]int) {
+	nearest = [2]int{math.MaxInt, math.MaxInt}
+	earlier := p.Clone().(*xiangqi.Position)
+	for plies, _ := p.NoCapturePlies(); plies > 0 && earlier.Played() > 0; plies-- {
+		if last, _ := earlier.Repetitions(plies); last > 0 {
+			if value, _ := t.lookUp(earlier); !value.Undecided() {
+				winner := earlier.Mover()
+				if value.Loses() {
+					winner = winner.Other()
+				}
+				nearest[winner] = min(nearest[winner], value.Distance())
+			}
+		}
+		earlier.Undo()
+	}
+	return nearest
+}
+
+func (t *Tables) judge(p *xiangqi.Position, m game.Move, nearestRepeated [2]int) (_ Move, ok bool) {
 	mover := p.Mover()
 	_, captured := p.Kinds(m)
 	judged := Move{Move: m, Idle: captured != xiangqi.King || !p.ChecksOrChases(m)}
@@ -80,16 +102,21 @@ func (t *Tables) judge(p *xiangqi.Position, m game.Move) (_ Move, ok bool) {
 	}
 	value, ok := t.lookUp(p)
 	plies, limit := p.NoCapturePlies()
-	inTime := plies+value.Distance() <= limit
-	switch {
-	case value.Loses() && inTime:
+	holdsFor := func(winner game.Seat) bool {
+		return plies+value.Distance() <= limit && (plies == 0 || value.Distance() <= nearestRepeated[winner])
+	}
+	switch last, _ := p.Repetitions(plies); {
+	case value.Loses() && holdsFor(mover):
 		judged.Outlook = Wins
-	case value.Wins() && inTime:
+	case value.Wins() && holdsFor(mover.Other()):
 		judged.Outlook = Loses
 	case value.OpponentMayLose():
 		judged.Outlook = MayLose
 	case value.MoverMayLose():
 		judged.Outlook = MayWin
+	case last > 0:
+		// A side that has begun a perpetual check or chase may be unable to leave it in time.
+		judged.Outlook = MayWin * Outlook(p.JudgeRepetition(last).Result.Score(mover))
 	}
 	if !value.Undecided() {
 		judged.Distance = 1 + min(plies, 1)*value.Distance()

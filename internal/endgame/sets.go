@@ -3,8 +3,6 @@ package endgame
 import (
 	"embed"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"chuhe/internal/endgame/index"
@@ -45,13 +43,4 @@ func setOf(names string) []index.Material {
 		wanted = append(wanted, m)
 	}
 	return index.WithDependencies(wanted)
-}
-
-// DefaultFolder returns where tables are made and looked for unless another folder is named, or "" if the user has no cache folder.
-func DefaultFolder() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(cache, "chuhe", "tables")
 }

@@ -24,7 +24,9 @@ type Tables struct {
 	byMaterial map[index.Material]*table
 	// mostOfficers is the most rooks, cannons and horses in any of them, which rules out a middlegame at a glance.
 	mostOfficers int
-	warn         func(error)
+
+	mu       sync.Mutex
+	refusals []error
 }
 
 type table struct {
@@ -35,25 +37,48 @@ type table struct {
 	refused atomic.Bool
 }
 
-// Open returns the built-in tables, and those of a folder unless that is "". It returns nil for a game that has none.
-// warn is told of each file that is refused, now or when damage is found later, and the others are still used.
-func Open(g game.Game, folder string, warn func(error)) (*Tables, error) {
+// open returns the built-in tables, and those of a folder unless that is "". It returns nil for a game that has none.
+func open(g game.Game, folder string) (*Tables, error) {
 	if _, ok := g.Start().(*xiangqi.Position); !ok {
 		return nil, nil
 	}
-	t := &Tables{byMaterial: map[index.Material]*table{}, warn: warn}
+	t := &Tables{byMaterial: map[index.Material]*table{}}
 	// Under a short no-capture limit some built-in tables do not hold, which is no fault of the user's.
-	_ = t.add(builtin(), "builtin", g.Rules(), func(error) {})
-	if folder == "" {
+	_ = t.add(builtin(), "builtin", g.Rules())
+	if t.refusals = nil; folder == "" {
 		return t, nil
 	}
-	if err := t.add(os.DirFS(folder), folder, g.Rules(), warn); err != nil {
+	if err := t.add(os.DirFS(folder), folder, g.Rules()); err != nil {
 		return nil, fmt.Errorf("cannot read the tables in %s: %w", folder, err)
 	}
 	return t, nil
 }
 
-func (t *Tables) add(folder fs.FS, path string, rules game.Rules, warn func(error)) error {
+// TakeRefusals says why files were refused since it was last called. Damage inside a file is found only when a search reads that part.
+func (t *Tables) TakeRefusals() (refusals []error) {
+	if t != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		refusals, t.refusals = t.refusals, nil
+	}
+	return refusals
+}
+
+func (t *Tables) refuse(path string, why error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.refusals = append(t.refusals, fmt.Errorf("table %s is %w; play goes on without it", path, why))
+}
+
+// Oracle returns the tables as a search takes them, which for no tables is nil.
+func (t *Tables) Oracle() game.Oracle {
+	if t == nil {
+		return nil
+	}
+	return t
+}
+
+func (t *Tables) add(folder fs.FS, path string, rules game.Rules) error {
 	entries, err := fs.ReadDir(folder, ".")
 	for _, entry := range entries {
 		name, isTable := strings.CutSuffix(entry.Name(), tablefile.Suffix)
@@ -62,14 +87,10 @@ func (t *Tables) add(folder fs.FS, path string, rules game.Rules, warn func(erro
 			continue
 		}
 		if err := t.addFile(folder, name, filepath.Join(path, entry.Name()), rules); err != nil {
-			warn(refusal(filepath.Join(path, entry.Name()), err))
+			t.refuse(filepath.Join(path, entry.Name()), err)
 		}
 	}
 	return err
-}
-
-func refusal(path string, why error) error {
-	return fmt.Errorf("table %s is %w; play goes on without it", path, why)
 }
 
 func (t *Tables) addFile(folder fs.FS, name, path string, rules game.Rules) error {
@@ -108,13 +129,18 @@ func (t *Tables) Exact(s game.State) game.Result {
 	if plies, _ := p.NoCapturePlies(); plies > 0 {
 		return game.Ongoing
 	}
-	value, ok := t.lookUp(p)
+	if value, ok := t.lookUp(p); ok {
+		return resultOf(value, p.Mover())
+	}
+	return game.Ongoing
+}
+
+func resultOf(value tablefile.Value, mover game.Seat) game.Result {
 	switch {
-	case !ok:
 	case value.Wins():
-		return game.WinFor(p.Mover())
+		return game.WinFor(mover)
 	case value.Loses():
-		return game.WinFor(p.Mover().Other())
+		return game.WinFor(mover.Other())
 	case value == tablefile.Draw:
 		return game.Draw
 	}
@@ -134,7 +160,7 @@ func (t *Tables) lookUp(from *xiangqi.Position) (tablefile.Value, bool) {
 	}
 	value, ok, err := table.read(&p)
 	if err != nil && !table.refused.Swap(true) {
-		t.warn(refusal(table.path, err))
+		t.refuse(table.path, err)
 	}
 	return value, ok
 }

@@ -33,9 +33,15 @@ func must[T any](value T, err error) T {
 
 var usual = must(xiangqi.New(game.Rules{}))
 
-func open(t *testing.T, folder string) *Tables {
+func mustOpen(t *testing.T, folder string) *Tables {
 	t.Helper()
-	return must(Open(usual, folder, func(err error) { t.Error(err) }))
+	tables := must(open(usual, folder))
+	t.Cleanup(func() {
+		if refusals := tables.TakeRefusals(); refusals != nil {
+			t.Error(refusals)
+		}
+	})
+	return tables
 }
 
 func jobIn(t *testing.T, folder string) retrograde.Job {
@@ -53,7 +59,7 @@ func made(t *testing.T, names string) string {
 }
 
 func TestTextbookResults(t *testing.T) {
-	tables := open(t, "")
+	tables := mustOpen(t, "")
 	for fen, want := range map[string]game.Result{
 		"2bak4/4a4/4b4/9/9/7R1/9/9/9/3K5 w":     game.Draw,       // a rook against all four guards
 		"3k5/9/9/9/7r1/9/9/4B4/4A4/2BAK4 b":     game.Draw,       // the same for Black
@@ -92,13 +98,13 @@ func TestBuiltinTablesAreTheGeneratorsAndFit(t *testing.T) {
 	for _, entry := range entries {
 		size += must(entry.Info()).Size()
 	}
-	if got := open(t, "").Materials(); len(got) != len(BuiltinSet()) || len(got) != len(entries) || size > 5e6 {
+	if got := mustOpen(t, "").Materials(); len(got) != len(BuiltinSet()) || len(got) != len(entries) || size > 5e6 {
 		t.Errorf("%d files give %d tables in %d bytes, want %d in at most 5 MB", len(entries), len(got), size, len(BuiltinSet()))
 	}
 }
 
 func TestValuesAgreeWithTheirSuccessors(t *testing.T) {
-	tables := open(t, made(t, "NvP PvP"))
+	tables := mustOpen(t, made(t, "NvP PvP"))
 	for _, m := range tables.Materials() {
 		every := tables.byMaterial[m].Values/3000 | 1
 		if checked, err := tables.Verify(t.Context(), m, every); err != nil || checked < 500 {
@@ -116,7 +122,7 @@ func TestVerifyFindsAWrongValue(t *testing.T) {
 	}
 	var allDraws bytes.Buffer
 	must(0, errors.Join(tablefile.Write(&allDraws, x, 0, blocks), os.WriteFile(filepath.Join(folder, tablefile.Name(m)), allDraws.Bytes(), 0o600)))
-	_, err := open(t, folder).Verify(t.Context(), m, 1)
+	_, err := mustOpen(t, folder).Verify(t.Context(), m, 1)
 	errtest.Want(t, err, "KPvKP.table is wrong at")
 }
 
@@ -153,7 +159,7 @@ func mates(s game.State, winner game.Seat, plies int) bool {
 // Against a bare king nothing can be captured, so the distance is that to mate.
 func TestDistancesAgreeWithAPlainSearch(t *testing.T) {
 	const deepest = 6
-	tables, near := open(t, ""), 0
+	tables, near := mustOpen(t, ""), 0
 	for _, name := range []string{"Rv", "Nv", "Pv", "CAv"} {
 		for p, value := range randomPositions(tables, name, 60) {
 			want := deepest + 1
@@ -177,7 +183,7 @@ func TestDistancesAgreeWithAPlainSearch(t *testing.T) {
 
 // The opponent takes any move that keeps its own result, and repeats whenever it can, to draw a ruling.
 func TestFollowingTheTablesGetsTheirResultFromTheReferee(t *testing.T) {
-	tables, random, results := open(t, ""), rand.New(rand.NewPCG(3, 4)), map[Outlook]int{}
+	tables, random, results := mustOpen(t, ""), rand.New(rand.NewPCG(3, 4)), map[Outlook]int{}
 	for _, name := range []string{"RvAABB", "NvB", "RvN", "RvC", "NPvAA"} {
 		for p := range randomPositions(tables, name, 24) {
 			fen, player, moves := p.FEN(), p.Mover(), tables.Moves(p)
@@ -215,7 +221,7 @@ func repeats(p *xiangqi.Position, m game.Move) bool {
 }
 
 func TestTheNoCaptureLimitIsApplied(t *testing.T) {
-	tables := open(t, "")
+	tables := mustOpen(t, "")
 	const board = "4k4/4a4/9/9/9/9/9/4N4/9/3K5 w - - "
 	distance := tables.Moves(must(usual.Parse(board + "0 99")))[0].Distance
 	for late, want := range []Outlook{Wins, MayWin} {
@@ -225,8 +231,25 @@ func TestTheNoCaptureLimitIsApplied(t *testing.T) {
 		}
 	}
 	short := must(xiangqi.New(game.Rules{NoCaptureLimit: distance - 1}))
-	if got := must(Open(short, "", nil)).Exact(must(short.Parse(board))); got != game.Ongoing {
+	if got := Builtin(short).Exact(must(short.Parse(board))); got != game.Ongoing {
 		t.Errorf("under a limit of %d plies: got %v, want no answer", distance-1, got)
+	}
+}
+
+func TestAWinThatTheOpponentCanRepeatAwayIsNotExact(t *testing.T) {
+	tables, s := mustOpen(t, ""), must(usual.Parse("4k4/9/9/9/9/9/1R7/9/9/3K5 w"))
+	outlookOf := func(text string) Outlook {
+		moves := tables.Moves(s)
+		return moves[slices.IndexFunc(moves, func(m Move) bool { return s.MoveText(m.Move) == text })].Outlook
+	}
+	for _, text := range strings.Fields("b3b2 e9e8 b2b3 e8e9 b3b2 e9e8") {
+		if s.Mover() == game.First && s.(*xiangqi.Position).Played() < 4 && outlookOf(text) != Wins {
+			t.Errorf("%s has the outlook %d, want a win while nothing has been repeated", text, outlookOf(text))
+		}
+		s.Play(must(s.ParseMove(text)))
+	}
+	if got := outlookOf("b2b3"); got.Exact() || tables.Moves(s)[0].Outlook != Wins {
+		t.Errorf("b2b3 has the outlook %d, and the best move %d; want a doubt and a win", got, tables.Moves(s)[0].Outlook)
 	}
 }
 
@@ -234,7 +257,7 @@ func TestBadFilesAreRefusedByNameAndTheRestAreUsed(t *testing.T) {
 	folder := made(t, "PvP")
 	path := filepath.Join(folder, "KPvKP.table")
 	whole, p := must(os.ReadFile(path)), must(usual.Parse("3k5/9/9/1P7/9/9/p8/4K4/9/9 w"))
-	if open(t, folder).Exact(p) == game.Ongoing {
+	if mustOpen(t, folder).Exact(p) == game.Ongoing {
 		t.Fatal("the whole file gives no answer")
 	}
 	spoilt := slices.Clone(whole)
@@ -254,9 +277,9 @@ func TestBadFilesAreRefusedByNameAndTheRestAreUsed(t *testing.T) {
 	} {
 		must(0, os.WriteFile(path, content, 0o600))
 		clear(cache[:])
-		var warnings []error
-		tables := must(Open(usual, folder, func(err error) { warnings = append(warnings, err) }))
-		if tables.Exact(p) != game.Ongoing || tables.Moves(p) != nil || len(warnings) != 1 || !strings.Contains(warnings[0].Error(), path+" "+message) {
+		tables := must(open(usual, folder))
+		answered := tables.Exact(p) != game.Ongoing || tables.Moves(p) != nil
+		if warnings := tables.TakeRefusals(); answered || len(warnings) != 1 || !strings.Contains(warnings[0].Error(), path+" "+message) {
 			t.Errorf("got the warnings %q, want no answer, and one that %s", warnings, message)
 		}
 		if got := tables.Exact(must(usual.Parse("3k5/9/9/1P7/9/9/9/4K4/9/9 w"))); got != game.FirstWins {

@@ -8,7 +8,7 @@ import (
 
 // describe puts a search's progress in the protocols' terms.
 func (j *job) describe(found search.Progress) protocol.Progress {
-	p := protocol.Progress{Depth: found.Depth, Nodes: found.Nodes, Time: found.Time}
+	p := protocol.Progress{Depth: found.Depth, Nodes: found.Nodes, TableHits: found.TableHits, Time: found.Time}
 	for _, line := range found.Lines {
 		v := protocol.Variation{Moves: moveTexts(j.Position.State, line.Moves), Score: line.Score()}
 		if j.settings.showWDL {

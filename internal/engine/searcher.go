@@ -21,6 +21,8 @@ type searcher struct {
 	root      protocol.Position
 	random    *rand.Rand
 	collected time.Time
+	// warnings wait for the next search's listener.
+	warnings []error
 }
 
 // choose searches, and returns the play expected, which is empty if there is no move.
@@ -42,6 +44,10 @@ func (s *searcher) choose(ctx context.Context, j *job, l protocol.Listener) (mov
 		l.Progress(j.describe(p))
 	}
 	found := s.Search(ctx, request)
+	for _, warning := range s.warnings {
+		l.Failed(warning)
+	}
+	s.warnings = nil
 	request.Report(found)
 	return moveTexts(j.Position.State, found.Lines[0].Moves), found.Best.WouldDraw()
 }
@@ -49,20 +55,22 @@ func (s *searcher) choose(ctx context.Context, j *job, l protocol.Listener) (mov
 // equip makes the Searcher fit the settings.
 func (s *searcher) equip(wanted settings) (err error) {
 	old := s.settings
-	if wanted.network != old.network || wanted.threads != old.threads || wanted.hashMB != old.hashMB || wanted.search != old.search {
+	if wanted.network != old.network || wanted.game != old.game || wanted.threads != old.threads || wanted.hashMB != old.hashMB || wanted.search != old.search {
 		if s.Searcher != nil {
 			// The old one goes first, or the two together would pass the cap.
 			s.Searcher, s.settings = nil, settings{}
 			debug.FreeOSMemory()
 		}
-		if s.Searcher, err = search.New(wanted.searchConfig()); err != nil {
+		config := wanted.searchConfig()
+		config.Warn = func(err error) { s.warnings = append(s.warnings, err) }
+		if s.Searcher, err = search.New(config); err != nil {
 			return err
 		}
 		s.root, s.collected = protocol.Position{}, time.Now()
 		// With every processor searching, "stop" would wait 10 ms or more to be read.
 		runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), wanted.threads+1))
 	}
-	if wanted.game != old.game || wanted.clearings != old.clearings {
+	if wanted.clearings != old.clearings {
 		s.root = protocol.Position{}
 	}
 	s.settings = wanted

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/game/xiangqi"
+	"chuhe/internal/endgame"
 	"chuhe/internal/machine"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
@@ -34,6 +37,8 @@ const (
 	maxThreads    = 256
 	// maxMultiPV is more than the legal moves of any position.
 	maxMultiPV = 128
+	// emptyText is how UCI writes a string option that has no value.
+	emptyText = "<empty>"
 )
 
 // maxHashMB leaves half the memory to others.
@@ -60,6 +65,7 @@ func (e *engine) setDefaults() error {
 		protocol.SpinOption("Skill Level", "skill", search.FullSkill, 0, search.FullSkill, into(&s.skill)),
 		protocol.CheckOption("UCI_ShowWDL", "", &s.showWDL),
 		{Name: "EvalFile", UCCIName: "evalfile", Type: protocol.String, Default: e.config.Network, Set: e.loadNetwork},
+		{Name: "TablePath", UCCIName: "tablepath", Type: protocol.String, Default: emptyText, Set: e.findTables},
 		{Name: "Rules", UCCIName: "rules", Type: protocol.Combo, Default: rules.Repetition, Choices: []string{game.Asian, game.CheckOnly},
 			Set: func(value string) error {
 				return e.ChangeRules(func(r *game.Rules) { r.Repetition = strings.ToLower(value) })
@@ -71,8 +77,11 @@ func (e *engine) setDefaults() error {
 	if rules.Repetition == "" {
 		e.options = slices.DeleteFunc(e.options, func(o protocol.Option) bool { return o.Name == "Rules" })
 	}
+	if s.game.Name() != xiangqi.Name {
+		e.options = slices.DeleteFunc(e.options, func(o protocol.Option) bool { return o.Name == "TablePath" })
+	}
 	for _, o := range e.options {
-		if o.Name == "EvalFile" {
+		if o.Type == protocol.String {
 			continue
 		}
 		if err := o.Set(o.Default); err != nil {
@@ -83,12 +92,25 @@ func (e *engine) setDefaults() error {
 }
 
 func (e *engine) chooseSearch(name string) error {
-	chosen := search.Defaults()
+	chosen := e.settings.search
 	if err := cmp.Or(chosen.Set("search", name), chosen.Check(e.settings.game)); err != nil {
 		return err
 	}
 	e.settings.search = chosen
 	return nil
+}
+
+// findTables keeps the tables in use if the named folder cannot be read.
+func (e *engine) findTables(folder string) error {
+	if folder == emptyText {
+		folder = ""
+	}
+	tables, err := endgame.Open(e.settings.game, folder)
+	if err != nil {
+		return err
+	}
+	e.settings.search.Tables = folder
+	return errors.Join(tables.TakeRefusals()...)
 }
 
 func (s *settings) searchConfig() search.Config {
@@ -104,7 +126,7 @@ func into(field *int) func(int) error {
 
 // loadNetwork keeps the network in use if the named one will not do. The first decides the game.
 func (e *engine) loadNetwork(name string) error {
-	if name == "" || name == "<empty>" {
+	if name == "" || name == emptyText {
 		name = e.config.Network
 	}
 	// Reading a device or a pipe might never end.

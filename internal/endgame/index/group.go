@@ -61,8 +61,8 @@ func (g *Group) key(squares []xiangqi.Square) (key int32) {
 	return (low*base+places[0]+places[1]+places[2]-low-high)*base + high
 }
 
-// reach lists the squares on which a piece can ever stand.
-func reach(side game.Seat, kind xiangqi.Kind) (squares []xiangqi.Square) {
+// Reach lists the squares on which a piece can ever stand.
+func Reach(side game.Seat, kind xiangqi.Kind) (squares []xiangqi.Square) {
 	for i := range xiangqi.Files * xiangqi.Ranks {
 		file, rank, reachable := i%xiangqi.Files, i/xiangqi.Files, true
 		inPalace := file >= 3 && file <= 5 && rank <= 2
@@ -91,7 +91,7 @@ func placements(side game.Seat, kinds []xiangqi.Kind, placed []xiangqi.Square) (
 	if next == len(kinds) {
 		return [][]xiangqi.Square{slices.Clone(placed)}
 	}
-	for _, sq := range reach(side, kinds[next]) {
+	for _, sq := range Reach(side, kinds[next]) {
 		if !slices.Contains(placed, sq) && (next == 0 || kinds[next] != kinds[next-1] || sq > placed[next-1]) {
 			all = append(all, placements(side, kinds, append(placed, sq))...)
 		}
@@ -137,7 +137,7 @@ func (g *Group) setWeights() {
 		for sq := range weights {
 			weights[sq] = unreachable
 		}
-		for i, sq := range reach(g.Side, kind) {
+		for i, sq := range Reach(g.Side, kind) {
 			switch kind {
 			case xiangqi.Elephant:
 				weights[sq] = 1 << i

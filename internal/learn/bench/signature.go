@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
 	"chuhe/internal/store/builtin"
@@ -70,6 +71,7 @@ func AlphaBetaSignature(g game.Game) (string, error) {
 // alphaBetaGame searches the first plies of a game against itself, and counts the nodes.
 func alphaBetaGame(ctx context.Context, g game.Game, network *nn.Network, nodes int, each func(search.Progress)) (total int64, err error) {
 	settings := search.Defaults().For(g, protocol.Limits{})
+	settings.Tables = endgame.Off
 	searcher, err := search.New(search.Config{Settings: settings, Game: g, Network: network, Bytes: 16 << 20})
 	if err != nil {
 		return 0, err

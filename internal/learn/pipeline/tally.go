@@ -21,10 +21,22 @@ type tally struct {
 	marked counts
 }
 
-type counts struct{ games, positions, plies, draws, playedOut, falseResignations int64 }
+type counts struct {
+	games, positions, plies, draws int64
+	// These count the games that went on where they could have been resigned, or drawn.
+	resignable, drawable playedOut
+}
+
+type playedOut struct{ games, endedOtherwise int64 }
+
+// since returns the games after an earlier count, and the share of them for which an early end would have been wrong.
+func (p playedOut) since(earlier playedOut) (games int, falseRate float64) {
+	games = int(p.games - earlier.games)
+	return games, float64(p.endedOtherwise-earlier.endedOtherwise) / float64(max(games, 1))
+}
 
 func (t *tally) add(g *data.Game) {
-	playedOut, wrong := selfplay.PlayedOut(t.config, t.gameType, g)
+	early := selfplay.PlayedOut(t.config, t.gameType, g)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.games++
@@ -33,11 +45,15 @@ func (t *tally) add(g *data.Game) {
 	if g.Result == game.Draw {
 		t.draws++
 	}
-	if playedOut {
-		t.playedOut++
+	if early == game.Ongoing {
+		return
 	}
-	if wrong {
-		t.falseResignations++
+	count := &t.resignable
+	if early == game.Draw {
+		count = &t.drawable
+	}
+	if count.games++; g.Result != early {
+		count.endedOtherwise++
 	}
 }
 
@@ -54,7 +70,7 @@ func (t *tally) fill(m *rundir.Metric, before data.Totals) {
 	m.Games, m.Positions = before.Games+t.games, before.Positions+t.positions
 	games := float64(max(t.games-t.marked.games, 1))
 	m.GameLength, m.DrawRate = float64(t.plies-t.marked.plies)/games, float64(t.draws-t.marked.draws)/games
-	m.PlayedOut = int(t.playedOut - t.marked.playedOut)
-	m.FalseResignationRate = float64(t.falseResignations-t.marked.falseResignations) / float64(max(m.PlayedOut, 1))
+	m.PlayedOut, m.FalseResignationRate = t.resignable.since(t.marked.resignable)
+	m.PlayedOutLevel, m.FalseDrawRate = t.drawable.since(t.marked.drawable)
 	t.marked = t.counts
 }

@@ -14,7 +14,7 @@ import (
 // An Example is a position with its targets.
 type Example struct {
 	State game.State
-	// Policy has a probability for each of Moves, which are all the legal ones.
+	// Policy has a probability for each of Moves, which are all the legal ones. It is all zero for a ply that teaches only its value.
 	Moves  []game.Move
 	Policy []float32
 	// Outcome holds the mover's chances to win, draw and lose. It is all zero
@@ -89,7 +89,7 @@ func (e *Example) load(entry []byte) {
 	for _, root := range entry[rootsAt:][:named] {
 		mass += squared(root)
 	}
-	if others := len(e.Moves) - named; others > 0 && mass < 1 {
+	if others := len(e.Moves) - named; named > 0 && others > 0 && mass < 1 {
 		rest, mass = (1-mass)/float32(others), 1
 	}
 	for i := range e.Policy {

@@ -109,7 +109,7 @@ func (w *Window) entriesOf(g *data.Game) ([]byte, error) {
 	entries := make([]byte, 0, len(g.Plies)*w.entryBytes)
 	targets := make([]targetPly, 0, len(g.Plies))
 	_, err := g.Replay(w.gameType, func(ply *data.Ply, s game.State, moves []game.Move) {
-		if ply.Policy.Len == 0 {
+		if !ply.Teaches() {
 			return
 		}
 		fields := [snapshotAt]byte{lenAt: ply.Policy.Len}

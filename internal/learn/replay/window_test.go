@@ -67,6 +67,11 @@ func TestTargets(t *testing.T) {
 		t.Errorf("got %v, want 0.5, 0.08 and 0.01", got)
 	}
 
+	g.Plies[2] = data.Ply{Move: h0g2, Draw: 1, ValueOnly: true}
+	if e := examplesOf(t, g, 0.5)[2]; !closeTo(e.Outcome[:], 0.5, 0.5, 0) || slices.Max(e.Policy) != 0 {
+		t.Errorf("a ply with only a value gives %+v, want the outcome 0.5, 0.5, 0 and no policy", e)
+	}
+
 	g.Source = data.Imported
 	if e := examplesOf(t, g, 0.5)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
 		t.Errorf("an imported game's target is %v, want a plain win", e.Outcome)

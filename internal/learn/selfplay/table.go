@@ -8,9 +8,8 @@ import (
 	"chuhe/configs"
 	"chuhe/data"
 	"chuhe/game"
-	"chuhe/internal/numeric/fastmath"
+	"chuhe/internal/endgame"
 	"chuhe/internal/store/starts"
-	"chuhe/mcts"
 	"chuhe/nn"
 )
 
@@ -22,7 +21,7 @@ type Setup struct {
 	// Seed is the run's. Stream picks the game's own random numbers, and Deal its
 	// opening and hidden pieces, which the two games of a pair share.
 	Seed, Stream, Deal uint64
-	// OpeningPlies are drawn from the champion's policy and have no training targets.
+	// OpeningPlies is the least that are drawn from the champion's policy, with no training targets.
 	OpeningPlies int
 	// Positions is how many the run has played, which deepens the searches.
 	Positions int64
@@ -32,24 +31,24 @@ type Setup struct {
 
 // A Table plays games on one thread, and keeps its memory from one to the next.
 type Table struct {
-	gameType             game.Game
-	config               configs.SelfPlay
-	params               mcts.Params
-	search               mcts.Gumbel
-	trees                [2]*mcts.Tree
+	gameType game.Game
+	config   configs.SelfPlay
+	// tables is nil if games are not to end in them.
+	tables               *endgame.Tables
+	teachers             [2]teacher
 	champion, challenger cachedEvaluator
 
 	setup      Setup
 	evaluators [2]*nn.Evaluator
-	// treeCount is 1 when one network with one view plays both seats.
-	treeCount int
+	// views is 1 when one network with one view plays both seats, and then one teacher does.
+	views     int
 	random    *rand.Rand
 	state     game.State
 	record    *data.Game
 	mayResign bool
-	lead      lead
-	// given counts the plies that came with the start.
-	given int
+	watch     watch
+	// given counts the plies that came with the start, and searched those that a teacher chose.
+	given, searched int
 
 	// Simulations counts those of every game so far.
 	Simulations int64
@@ -74,7 +73,14 @@ func (k *cachedEvaluator) of(network *nn.Network, g game.Game) (*nn.Evaluator, e
 
 // NewTable returns a table with no game on it.
 func NewTable(config configs.Config, g game.Game) *Table {
-	return &Table{gameType: g, config: config.SelfPlay, params: config.Search}
+	t := &Table{gameType: g, config: config.SelfPlay}
+	if config.SelfPlay.Tables {
+		t.tables = endgame.Builtin(g)
+	}
+	for seat := range t.teachers {
+		t.teachers[seat] = &gumbelTeacher{config: config.SelfPlay, params: config.Search, oracle: t.tables.Oracle()}
+	}
+	return t
 }
 
 // Play plays a whole game. Before each move it calls between, if that is not nil,
@@ -97,8 +103,7 @@ func (t *Table) Play(ctx context.Context, setup Setup, between func(context.Cont
 }
 
 func (t *Table) start(setup Setup) error {
-	t.setup, t.lead, t.given = setup, lead{}, 0
-	t.setSearch(searchAt(t.config, setup.Positions))
+	t.setup, t.watch, t.searched = setup, watch{}, 0
 	t.random = rand.New(rand.NewPCG(setup.Seed, setup.Stream))
 	t.mayResign = t.random.Float32() < t.config.ResignShare
 	t.record = &data.Game{Generation: setup.Champion.Generation, Plies: make([]data.Ply, 0, 128)}
@@ -106,14 +111,14 @@ func (t *Table) start(setup Setup) error {
 	if err != nil {
 		return err
 	}
-	start, given := t.pickStart()
+	start, given := t.pickStart(champion)
 	t.record.Start = start.FEN
 	if t.state, err = t.record.Replay(t.gameType, nil); err != nil {
 		return err
 	}
-	t.evaluators, t.treeCount = [2]*nn.Evaluator{champion, champion}, 1
+	t.evaluators, t.views = [2]*nn.Evaluator{champion, champion}, 1
 	if _, private := t.state.(game.PrivateState); private || setup.Challenger != nil {
-		t.treeCount = 2
+		t.views = 2
 	}
 	if setup.Challenger != nil {
 		t.record.Source, t.record.Candidate[setup.ChallengerSeat] = data.Gate, true
@@ -121,8 +126,8 @@ func (t *Table) start(setup Setup) error {
 			return err
 		}
 	}
-	for seat, tree := range t.trees[:t.treeCount] {
-		tree.Reset(game.View(t.state, game.Seat(seat)))
+	for seat, teacher := range t.teachers[:t.views] {
+		teacher.begin(game.View(t.state, game.Seat(seat)), setup.Positions)
 	}
 	for _, m := range start.Moves {
 		t.advance(data.Ply{Move: m})
@@ -133,45 +138,6 @@ func (t *Table) start(setup Setup) error {
 	return nil
 }
 
-// pickStart reports false for a game from the usual position.
-func (t *Table) pickStart() (starts.Start, bool) {
-	// Inverting the seed keeps these numbers apart from the opening's.
-	random := rand.New(rand.NewPCG(^t.setup.Seed, t.setup.Deal))
-	if t.setup.Starts == nil || random.Float32() >= t.config.StartsShare {
-		return starts.Start{}, false
-	}
-	return t.setup.Starts.Starts[random.IntN(len(t.setup.Starts.Starts))], true
-}
-
-func (t *Table) setSearch(search mcts.Gumbel) {
-	if search.Simulations != t.search.Simulations {
-		for i := range t.trees {
-			// Leave room for the subtrees that are reused from earlier moves.
-			t.trees[i] = mcts.New(t.params, 16*search.Simulations*mcts.BytesPerSimulation)
-		}
-	}
-	t.search = search
-}
-
-// playOpening draws the first plies from the policy alone.
-func (t *Table) playOpening(champion *nn.Evaluator) {
-	random := rand.New(rand.NewPCG(t.setup.Seed, t.setup.Deal))
-	for range t.setup.OpeningPlies {
-		if game.Judge(t.state).Over() {
-			return
-		}
-		moves := t.state.AppendMoves(nil)
-		priors := make([]float32, len(moves))
-		champion.Policy(t.state, moves, priors)
-		fastmath.Softmax(priors, 1/t.config.Softening)
-		pick, left := 0, random.Float32()
-		for ; pick < len(priors)-1 && left >= priors[pick]; pick++ {
-			left -= priors[pick]
-		}
-		t.play(data.Ply{Move: moves[pick]})
-	}
-}
-
 // play makes a move, and then deals whatever it reveals.
 func (t *Table) play(ply data.Ply) {
 	for t.advance(ply); t.state.Mover() == game.Chance; {
@@ -180,8 +146,8 @@ func (t *Table) play(ply data.Ply) {
 }
 
 func (t *Table) advance(ply data.Ply) {
-	for seat, tree := range t.trees[:t.treeCount] {
-		tree.Advance(game.Seen(t.state, ply.Move, game.Seat(seat)))
+	for seat, teacher := range t.teachers[:t.views] {
+		teacher.advance(game.Seen(t.state, ply.Move, game.Seat(seat)))
 	}
 	t.state.Play(ply.Move)
 	t.record.Plies = append(t.record.Plies, ply)
@@ -189,25 +155,37 @@ func (t *Table) advance(ply data.Ply) {
 
 // step plays one move, or returns the game if it is over.
 func (t *Table) step() *data.Game {
-	played := len(t.record.Plies) - t.given
-	switch verdict := game.Judge(t.state); {
-	case verdict.Over():
+	if verdict := game.Judge(t.state); verdict.Over() {
 		return t.finish(verdict.Result, data.ByRule)
-	case t.mayResign && t.lead.decisive(t.config):
-		return t.finish(game.WinFor(t.lead.leader), data.Resigned)
-	case played >= t.config.MaxPlies:
+	}
+	// A game that a user starts inside a table is played until a capture, or it would teach nothing.
+	if t.tables != nil && t.searched > 0 {
+		if result := t.tables.Exact(t.state); result != game.Ongoing {
+			return t.finishByTable(result)
+		}
+	}
+	if result, ending := t.watch.result(t.config, t.state); t.mayResign && result != game.Ongoing {
+		return t.finish(result, ending)
+	}
+	age, mover := len(t.record.Plies)-t.given, t.state.Mover()
+	if age >= t.config.MaxPlies {
 		return t.finish(game.Draw, data.TooLong)
 	}
-	settings := t.search
-	if played >= t.config.NoisePlies {
-		settings.Noise = t.config.LateNoise
-	}
-	mover := t.state.Mover()
-	found := t.trees[int(mover)%t.treeCount].Improve(settings, t.evaluators[mover], t.random)
-	t.Simulations += int64(found.Simulations)
-	t.lead.note(t.config, mover, found.Value)
-	t.play(data.Ply{Move: found.Move, Value: found.Value, Draw: found.Draw, Policy: data.NewPolicy(found.Moves, found.Policy)})
+	ply, work := t.teachers[int(mover)%t.views].teach(t.evaluators[mover], age, t.random)
+	t.Simulations += int64(work)
+	t.searched++
+	t.watch.note(t.config, mover, ply.Value)
+	t.play(ply)
 	return nil
+}
+
+// finishByTable records the table's move, so that the position in the table teaches its exact value.
+func (t *Table) finishByTable(result game.Result) *data.Game {
+	if moves := t.tables.Moves(t.state); len(moves) > 0 {
+		value := float32(result.Score(t.state.Mover()))
+		t.play(data.Ply{Move: moves[0].Move, Value: value, Draw: 1 - value*value, ValueOnly: true})
+	}
+	return t.finish(result, data.ByTable)
 }
 
 func (t *Table) finish(result game.Result, ending data.Ending) *data.Game {

@@ -12,6 +12,7 @@ import (
 	"chuhe/game"
 	"chuhe/internal/architecture"
 	"chuhe/internal/architecture/graph"
+	"chuhe/internal/endgame"
 	"chuhe/internal/learn/replay"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/nn"
@@ -48,6 +49,8 @@ type Learner struct {
 // A shard is one thread's part of a step's batch.
 type shard struct {
 	sampler *replay.Sampler
+	// exact is nil for a game without endgame tables.
+	exact   *endgame.Sampler
 	encoder game.Encoder
 	source  rand.PCG
 	losses  graph.Losses
@@ -69,7 +72,7 @@ func NewLearner(config configs.Config, gameType game.Game, from *checkpoint.Chec
 		if err != nil {
 			return nil, err
 		}
-		l.shards = append(l.shards, &shard{sampler: l.window.NewSampler(), encoder: encoder})
+		l.shards = append(l.shards, &shard{sampler: l.window.NewSampler(), exact: endgame.Builtin(gameType).NewSampler(), encoder: encoder})
 	}
 	return l, l.adopt(from)
 }

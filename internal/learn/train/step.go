@@ -133,7 +133,14 @@ func (l *Learner) differentiate(i int, st step) (err error) {
 	s.source.Seed(uint64(l.config.Seed), samplingStream+uint64(st.number)<<16+uint64(i))
 	random := rand.New(&s.source)
 	g.Batch.Reset()
-	for e := range s.sampler.Draw(l.config.Train.Batch, st.newest, random) {
+	if s.exact != nil {
+		for state, result := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), random) {
+			var outcome [3]float32
+			outcome[1-result.Score(state.Mover())] = 1
+			g.Batch.Add(s.encoder.Position(state, random.IntN(l.spec.Encoding.Symmetries)), nil, nil, outcome)
+		}
+	}
+	for e := range s.sampler.Draw(l.config.Train.Batch-g.Batch.Len(), st.newest, random) {
 		symmetry := random.IntN(l.spec.Encoding.Symmetries)
 		g.Batch.Add(s.encoder.Position(e.State, symmetry), s.encoder.Moves(e.State, e.Moves, symmetry), e.Policy, e.Outcome)
 	}

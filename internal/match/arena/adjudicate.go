@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 )
 
 // Adjudication ends games early, on what both players say. Scores are in
@@ -19,16 +20,35 @@ type Adjudication struct {
 	DrawAfter int `json:"draw_after"`
 	// MaxMoves draws a game that lasts this long after its opening.
 	MaxMoves int `json:"max_moves"`
+	// ByTables ends a game as soon as it enters an endgame table, whatever the players say.
+	ByTables bool `json:"by_tables,omitempty"`
 }
 
 // An adjudicator follows one game.
 type adjudicator struct {
 	Adjudication
+	tables *endgame.Tables
 	// earlier counts the plies that came before the players' first: those of the opening, and those that its FEN states.
 	earlier, plies int
 	// leading and level count the latest plies in a row with such a score.
 	leading [2]int
 	level   int
+}
+
+func (a Adjudication) newAdjudicator(g game.Game) (_ adjudicator, err error) {
+	var tables *endgame.Tables
+	if a.ByTables {
+		tables, err = endgame.Open(g, "")
+	}
+	return adjudicator{Adjudication: a, tables: tables}, err
+}
+
+// byTables returns a verdict that is not over, unless the tables are to be asked and know the result.
+func (a *adjudicator) byTables(s game.State) game.Verdict {
+	if a.tables == nil {
+		return game.Verdict{}
+	}
+	return game.Verdict{Result: a.tables.Exact(s), Reason: "endgame table"}
 }
 
 // pliesBefore reads the move number that ends a FEN. It returns 0 if there is none.

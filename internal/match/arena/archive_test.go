@@ -21,7 +21,7 @@ import (
 	"chuhe/nn"
 )
 
-const endgame = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
+const ending = "3k5/9/9/9/9/9/9/9/9/R3K4 w - - 0 1"
 
 // playArchived plays up to a number of games, and also returns how many were new.
 func playArchived(t *testing.T, m *Match, games int, journal, pgn string) (tally *Tally, fresh int) {
@@ -100,7 +100,7 @@ func TestPGNNamesThePlayersAndTheFault(t *testing.T) {
 	m.Players[1].newAgent = func() (agent, error) {
 		return &scripted{err: &external.Forfeit{Fault: external.IllegalMove, Detail: "bestmove a1i8"}}, nil
 	}
-	m.Book = book(t, endgame)
+	m.Book = book(t, ending)
 	pgn := filepath.Join(t.TempDir(), "games.pgn")
 	playArchived(t, m, 2, "", pgn)
 	g := readPGN(t, pgn)[1]
@@ -109,8 +109,8 @@ func TestPGNNamesThePlayersAndTheFault(t *testing.T) {
 			t.Errorf("%v is not among %v", tag, g.Tags)
 		}
 	}
-	if g.Start != endgame || g.Result != game.SecondWins || !strings.Contains(g.Comments[0], "a1i8") {
-		t.Errorf("got %+v, want a win for black from the endgame, with a1i8 in the comment", g)
+	if g.Start != ending || g.Result != game.SecondWins || !strings.Contains(g.Comments[0], "a1i8") {
+		t.Errorf("got %+v, want a win for black from the ending, with a1i8 in the comment", g)
 	}
 }
 
@@ -234,7 +234,7 @@ func FuzzParseJournal(f *testing.F) {
 	player := &Player{}
 	m := &Match{Game: testGame, Players: [2]*Player{player, player}}
 	header, _ := json.Marshal(Matches{m}.journalHeader((*Player).Identity))
-	f.Add(`{"index":3,"opening":{"fen":"` + endgame + `","moves":[16]},"result":1,"fault":"hang","wall":5}` + "\n")
+	f.Add(`{"index":3,"opening":{"fen":"` + ending + `","moves":[16]},"result":1,"fault":"hang","wall":5}` + "\n")
 	f.Fuzz(func(t *testing.T, lines string) {
 		stored, err := parseStored([]byte(string(header) + "\n" + lines))
 		if err != nil {

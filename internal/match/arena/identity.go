@@ -18,7 +18,7 @@ import (
 // It has four parts, and whatever else comes to decide a player's moves belongs in one of them:
 //
 //   - what it is: a network's hash, an engine's own name, "baseline" or "random";
-//   - a network's search, with its constants and its signature in this game;
+//   - a network's search, with its constants and its signature in this game, and its endgame tables;
 //   - the contents of the other files that it reads: append them to Player.files in Load;
 //   - its settings: every field of [Spec] that has a name in JSON.
 //
@@ -29,6 +29,9 @@ func (p *Player) identityWith(files []playerFile) string {
 	parts := []string{p.kind}
 	if p.search.Network != nil {
 		parts = append(parts, p.search.Settings.Identity(p.search.Game))
+	}
+	if p.tables != nil {
+		parts = append(parts, "tables="+p.tables.Identity())
 	}
 	for _, f := range files {
 		parts = append(parts, f.String())

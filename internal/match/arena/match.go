@@ -108,7 +108,11 @@ func (m *Match) runWorker(ctx context.Context, games iter.Seq[int], finished fun
 func (m *Match) newReferee(index int, agents [2]agent) (*referee, error) {
 	pair := index / 2
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, m.Seed, pair))))
-	r := &referee{played: Played{Index: index, Pairing: m.Pairing}, deal: random.Uint64(), adjudicator: adjudicator{Adjudication: m.Adjudication}}
+	adjudicator, err := m.Adjudication.newAdjudicator(m.Game)
+	if err != nil {
+		return nil, err
+	}
+	r := &referee{played: Played{Index: index, Pairing: m.Pairing}, deal: random.Uint64(), adjudicator: adjudicator}
 	for seat := range game.Chance {
 		player := r.played.PlayerAt(seat)
 		spec := &m.Players[player].Spec
@@ -119,7 +123,6 @@ func (m *Match) newReferee(index int, agents [2]agent) (*referee, error) {
 	} else {
 		r.played.Opening = opening.Generate(m.Game, m.openingPlies(), random, r.deal)
 	}
-	var err error
 	r.state, err = r.played.Opening.Start(m.Game)
 	return r, err
 }

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
 	"chuhe/internal/store/builtin"
@@ -84,7 +86,9 @@ func (p *Player) Hold() (release func()) {
 }
 
 // NewPlayer returns the player of a network that is at hand, for a match that keeps no journal.
+// Such a match rates the network itself, so it has no endgame tables unless the spec names some.
 func NewPlayer(spec Spec, network *nn.Network, g game.Game) (*Player, error) {
+	spec.Tables = cmp.Or(spec.Tables, endgame.Off)
 	p := &Player{Spec: spec}
 	return p, p.useNetwork(network, g)
 }
@@ -97,6 +101,12 @@ func (p *Player) useNetwork(network *nn.Network, g game.Game) error {
 	if _, err := network.NewEncoder(g); err != nil {
 		return err
 	}
+	if p.tables, err = endgame.Open(g, settings.Tables); err != nil {
+		return err
+	}
+	for _, refusal := range p.tables.TakeRefusals() {
+		p.Warnings = append(p.Warnings, refusal.Error())
+	}
 	p.search = search.Config{Settings: settings.For(g, p.Spec.limits()), Game: g, Network: network, Threads: p.Spec.Threads}
 	p.search.Bytes = p.Spec.searchBytes(p.search.Settings)
 	p.newAgent = p.newNetworkAgent
@@ -106,6 +116,7 @@ func (p *Player) useNetwork(network *nn.Network, g game.Game) error {
 // searchSettings returns the settings for play, changed by the spec's options.
 func (s *Spec) searchSettings() (search.Settings, error) {
 	settings := search.Defaults()
+	settings.Tables = s.Tables
 	for _, option := range s.Options {
 		if err := settings.Set(option.Name, option.Value); err != nil {
 			return settings, err

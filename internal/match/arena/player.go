@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/baseline"
 	"chuhe/internal/play/protocol"
@@ -29,6 +30,7 @@ type Player struct {
 	newAgent func() (agent, error)
 	// search is how a network plays.
 	search search.Config
+	tables *endgame.Tables
 }
 
 // Every kind of player takes the requests that an outside engine does, one game at a

@@ -50,6 +50,9 @@ func (r *referee) run(ctx context.Context) error {
 	var adjudged game.Verdict
 	for ctx.Err() == nil {
 		mover := r.state.Mover()
+		if exact := r.adjudicator.byTables(r.state); exact.Over() {
+			adjudged = exact
+		}
 		switch verdict := game.Judge(r.state); {
 		case verdict.Over():
 			return r.end(verdict)

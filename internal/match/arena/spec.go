@@ -41,6 +41,8 @@ type Spec struct {
 	Baseline bool `json:"baseline,omitempty"`
 	// Generation picks a generation of a run, in place of its champion.
 	Generation *int `json:"-"`
+	// Tables is where a network finds its endgame tables, as [endgame.Open] takes it.
+	Tables string `json:"-"`
 
 	Nodes     int           `json:"nodes,omitempty"`
 	Depth     int           `json:"depth,omitempty"`
@@ -166,6 +168,9 @@ func (s *Spec) setOwn(key, value string) error {
 		return errors.New("the baseline has no such setting")
 	case s.Network == "":
 		return errors.New("the random player has no such setting")
+	case key == "tables":
+		s.Tables = value
+		return nil
 	case key == "gen":
 		generation, err := parseCount(value, 0, math.MaxInt32)
 		s.Generation = &generation

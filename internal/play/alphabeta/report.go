@@ -1,6 +1,7 @@
 package alphabeta
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,7 +40,7 @@ func (t *thread) lineOf(r rootMove) mcts.Line {
 	}
 	switch plies := len(line.Moves); {
 	case max(r.score, -r.score) >= leastByOracle && max(r.score, -r.score) <= wonByOracle:
-		line.Exact = true
+		line.Exact, line.Value = true, float32(cmp.Compare(r.score, 0))
 	case !verdict.Over() && t.request.Oracle != nil && t.request.Oracle.Exact(end) == game.Draw:
 		line.Draw = 1
 	case !verdict.Over():

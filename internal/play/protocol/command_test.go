@@ -41,7 +41,7 @@ func TestReadSetOption(t *testing.T) {
 func TestInfoInEachDialect(t *testing.T) {
 	p := Progress{Depth: 9, Nodes: 600, Time: 20 * ms, Variations: []Variation{{[]string{"h2e2", "h9g7"}, 400, [3]int{850, 120, 30}}}}
 	for d, want := range map[wording][]string{
-		uci{}:  {"info depth 9 seldepth 2 multipv 1 score cp 400 wdl 850 120 30 nodes 600 nps 30000 time 20 pv h2e2 h9g7"},
+		uci{}:  {"info depth 9 seldepth 2 multipv 1 score cp 400 wdl 850 120 30 nodes 600 nps 30000 tbhits 0 time 20 pv h2e2 h9g7"},
 		ucci{}: {"info time 20 nodes 600", "info depth 9 score 100 pv h2e2 h9g7"},
 	} {
 		if got := d.info(p); !slices.Equal(got, want) {

@@ -60,7 +60,9 @@ type Listener interface {
 // A Progress is how far a search has come, and what it makes of the best moves.
 type Progress struct {
 	Depth, Nodes int
-	Time         time.Duration
+	// TableHits counts the positions that an endgame table answered.
+	TableHits int
+	Time      time.Duration
 	// Variations are in order, best first.
 	Variations []Variation
 }

@@ -29,7 +29,7 @@ func (u uci) info(p Progress) (lines []string) {
 		if v.WDL != [3]int{} {
 			line += fmt.Sprintf(" wdl %d %d %d", v.WDL[0], v.WDL[1], v.WDL[2])
 		}
-		line += fmt.Sprintf(" nodes %d nps %.0f time %d", p.Nodes, perSecond, p.Time.Milliseconds())
+		line += fmt.Sprintf(" nodes %d nps %.0f tbhits %d time %d", p.Nodes, perSecond, p.TableHits, p.Time.Milliseconds())
 		lines = append(lines, line+" pv "+strings.Join(v.Moves, " "))
 	}
 	return lines

@@ -5,17 +5,18 @@ import (
 	"context"
 	"time"
 
+	"chuhe/game"
 	"chuhe/internal/play/alphabeta"
 )
 
 // searchAlphaBeta reports after each iteration, and asks the time manager before the next.
-func (s *Searcher) searchAlphaBeta(ctx context.Context, r *Request, c *clock) Progress {
+func (s *Searcher) searchAlphaBeta(ctx context.Context, r *Request, c *clock, oracle game.Oracle) Progress {
 	progress := func(found alphabeta.Result) Progress {
 		lines := linesOf(found.Lines)
-		return Progress{lines, lines[0], found.Depth, found.Nodes, time.Since(c.began)}
+		return Progress{Lines: lines, Best: lines[0], Depth: found.Depth, Nodes: found.Nodes, Time: time.Since(c.began)}
 	}
 	request := alphabeta.Request{
-		Depth: r.Depth, Nodes: r.Nodes, Mate: r.Mate, Only: r.Only, Lines: r.Lines, Interval: cmp.Or(r.Interval, time.Second),
+		Depth: r.Depth, Nodes: r.Nodes, Mate: r.Mate, Only: r.Only, Oracle: oracle, Lines: r.Lines, Interval: cmp.Or(r.Interval, time.Second),
 		Expired: func() bool { return ctx.Err() != nil || c.left() == timeUp },
 		Enough: func(need float64) bool {
 			return c.enough(func(thought time.Duration) bool { return thought.Seconds() >= need*c.usual.Seconds() })

@@ -18,10 +18,16 @@ func linesOf(found []mcts.Line) (lines []Line) {
 	return lines
 }
 
+// exactWin is the score of a win that a table proves, which is above any of the network's and below any mate.
+const exactWin = 20_000
+
 // Score is in hundredths of a pawn, one for each Elo point that the line's value is worth, or from [protocol.ScoreOfMate].
 func (l Line) Score() int {
 	if l.Mate != 0 {
 		return protocol.ScoreOfMate(movesToMate(l.Mate))
+	}
+	if l.Exact {
+		return int(l.Value) * exactWin
 	}
 	const surest = 0.9999
 	value := max(-surest, min(float64(l.Value), surest))

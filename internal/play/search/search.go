@@ -4,11 +4,13 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"runtime/debug"
 	"time"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 	"chuhe/internal/play/alphabeta"
 	"chuhe/internal/play/protocol"
 	"chuhe/mcts"
@@ -22,6 +24,8 @@ type Config struct {
 	Network  *nn.Network
 	// Bytes caps what the search remembers.
 	Threads, Bytes int
+	// Warn is told of each table that is refused. If it is nil, standard error is.
+	Warn func(error)
 }
 
 // A Request is one search. With no limit, it runs until its context ends or the result is proven.
@@ -51,7 +55,9 @@ type Progress struct {
 	// Best is the first of the lines, unless a handicap has chosen another.
 	Best         Line
 	Depth, Nodes int
-	Time         time.Duration
+	// TableHits counts the positions that an endgame table answered.
+	TableHits int
+	Time      time.Duration
 }
 
 // A Searcher follows one game, and keeps what it has learned from move to move.
@@ -63,6 +69,8 @@ type Searcher struct {
 	alphaBeta  *alphabeta.Searcher
 	tree       *mcts.Tree
 	evaluators []*nn.Evaluator
+	// tables is nil if there are none.
+	tables *endgame.Tables
 }
 
 // New returns a searcher, which takes its memory when it first needs it. Call Reset before searching.
@@ -75,7 +83,10 @@ func New(c Config) (*Searcher, error) {
 		}
 		s.evaluators = append(s.evaluators, evaluator)
 	}
-	return s, c.Settings.Check(c.Game)
+	var err error
+	s.tables, err = endgame.Open(c.Game, c.Settings.Tables)
+	s.warnOfTables()
+	return s, cmp.Or(err, c.Settings.Check(c.Game))
 }
 
 // UsesAlphaBeta reports which search answers a request. A handicap counts simulations, and so takes MCTS.
@@ -144,12 +155,21 @@ func (s *Searcher) Search(ctx context.Context, r Request) Progress {
 	}
 	c := startClock(ctx, &r, stop)
 	c.forced, r.Lines = moves == 1 || len(r.Only) == 1, max(r.Lines, 1)
-	if s.equip(r); s.alphaBeta != nil {
-		return s.searchAlphaBeta(ctx, &r, c)
+	s.equip(r)
+	if s.tables != nil && r.Handicap == (Handicap{}) {
+		return s.searchWithTables(ctx, r, c)
 	}
-	if r.Handicap.Simulations > 0 {
+	return s.searchWith(ctx, &r, c, nil)
+}
+
+// searchWith runs the search that has the memory. The oracle may be nil.
+func (s *Searcher) searchWith(ctx context.Context, r *Request, c *clock, oracle game.Oracle) Progress {
+	if s.alphaBeta != nil {
+		return s.searchAlphaBeta(ctx, r, c, oracle)
+	}
+	if s.tree.Oracle = oracle; r.Handicap.Simulations > 0 {
 		// A reused tree would add to the handicap's simulations.
 		s.tree.Reset(s.root)
 	}
-	return s.searchTree(ctx, &r, c)
+	return s.searchTree(ctx, r, c)
 }

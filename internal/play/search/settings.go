@@ -23,6 +23,8 @@ const (
 
 // Settings choose a search and hold its constants.
 type Settings struct {
+	// Tables is where the endgame tables are, as [endgame.Open] takes it.
+	Tables string
 	// named is the search that was asked for, and implied the one whose constants were set. Either may be empty.
 	named, implied string
 	tree           mcts.Params

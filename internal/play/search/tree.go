@@ -41,7 +41,7 @@ func (s *Searcher) searchTree(ctx context.Context, r *Request, c *clock) Progres
 	}
 	progress := func(lines int) Progress {
 		best := s.treeLines(lines)
-		return Progress{best, best[0], depthOf(simulations), simulations, time.Since(c.began)}
+		return Progress{Lines: best, Best: best[0], Depth: depthOf(simulations), Nodes: simulations, Time: time.Since(c.began)}
 	}
 	run := func(step int) mcts.Result {
 		return s.tree.Search(ctx, mcts.Limits{Simulations: min(step, limit-simulations), Time: c.left(), Only: r.Only}, evaluators...)

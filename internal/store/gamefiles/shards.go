@@ -118,5 +118,5 @@ func Record(stored *data.Game, g game.Game) (record.Game, error) {
 
 // EarlyEnding says why a game stopped before the rules ended it, or is "" if it did not.
 func EarlyEnding(stored *data.Game) string {
-	return map[data.Ending]string{data.Resigned: "resignation", data.TooLong: "move limit"}[stored.Ending]
+	return map[data.Ending]string{data.Resigned: "resignation", data.TooLong: "move limit", data.Level: "agreed draw", data.ByTable: "endgame table"}[stored.Ending]
 }

@@ -43,6 +43,9 @@ type Metric struct {
 	// FalseResignationRate is the share of them that the leader did not win.
 	PlayedOut            int     `json:"played_out"`
 	FalseResignationRate float64 `json:"false_resignation_rate"`
+	// PlayedOutLevel and FalseDrawRate are the same for the games that could have been drawn early.
+	PlayedOutLevel int     `json:"played_out_level,omitzero"`
+	FalseDrawRate  float64 `json:"false_draw_rate,omitzero"`
 
 	LearningRate float64 `json:"learning_rate"`
 
