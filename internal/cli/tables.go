@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"chuhe/game/xiangqi"
@@ -11,6 +12,7 @@ import (
 	"chuhe/internal/endgame/retrograde"
 	"chuhe/internal/endgame/tablefile"
 	"chuhe/internal/machine"
+	"chuhe/internal/store/output"
 )
 
 type tablesCommand struct {
@@ -19,7 +21,10 @@ type tablesCommand struct {
 	Threads   int      `placeholder:"N" help:"Threads (default: one a core)."`
 	MemoryMB  int64    `name:"memory-mb" placeholder:"N" help:"The most memory that one table may take to make, in MiB (default: half of the machine's)."`
 	Verify    int      `placeholder:"N" help:"Then check one position in every N against the positions that its moves lead to."`
+	forceFlag
 }
+
+var tableKind = output.Matching("an endgame table", "^"+tablefile.Magic)
 
 func (*tablesCommand) Help() string {
 	return `A table has the exact result of every position of one ending. The textbook endings are built in, and this makes larger ones, with the smaller ones that captures lead to. After Ctrl-C, the same command goes on with the tables that are missing.
@@ -47,6 +52,11 @@ func (c *tablesCommand) Run(env *environment) error {
 		return usagef("--memory-mb or --verify is out of range")
 	case folder == "":
 		return usagef("this user has no cache folder, so name one with --dir")
+	}
+	for _, m := range index.WithDependencies(wanted) {
+		if err := c.guard().Clear(filepath.Join(folder, tablefile.Name(m)), tableKind); err != nil {
+			return err
+		}
 	}
 	const steps = 1000
 	began, progress := time.Now(), newMeter(env, steps)

@@ -41,6 +41,10 @@ func TestTablesRefuseWhatCannotBeMade(t *testing.T) {
 	if _, err := os.Stat(folder); err == nil {
 		t.Error("a refusal left a folder behind")
 	}
+	fails(t, exitUsage, "belongs to the run", "tables", "KPvK", "--dir", filepath.Join(runWithGames(t), "games"), "--force")
+	notes := putFile(t, filepath.Join(folder, "KPvK.table"), "my notes")
+	fails(t, exitUsage, notes, "tables", "KPvK", "--dir", folder)
+	succeeds(t, "tables", "KPvK", "--dir", folder, "--force")
 }
 
 func TestAMatchMayEndInTheTables(t *testing.T) {

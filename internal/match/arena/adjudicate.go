@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,15 @@ type Adjudication struct {
 	MaxMoves int `json:"max_moves"`
 	// ByTables ends a game as soon as it enters an endgame table, whatever the players say.
 	ByTables bool `json:"by_tables,omitempty"`
+}
+
+// String is what journals store, so a new rule may add to it only when it is on.
+func (a Adjudication) String() string {
+	text := fmt.Sprintf("{ResignMoves:%d ResignScore:%d DrawMoves:%d DrawScore:%d DrawAfter:%d MaxMoves:%d}", a.ResignMoves, a.ResignScore, a.DrawMoves, a.DrawScore, a.DrawAfter, a.MaxMoves)
+	if a.ByTables {
+		text += " and by tables"
+	}
+	return text
 }
 
 // An adjudicator follows one game.

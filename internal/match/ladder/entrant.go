@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"chuhe/game"
+	"chuhe/internal/endgame"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/store/atomicfile"
 )
@@ -56,6 +58,8 @@ func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*
 		if spec.DefaultLimit && spec.Network != "" {
 			spec.Nodes = nodes
 		}
+		// The generations play without tables, and so does a network that is compared with them.
+		spec.Tables = cmp.Or(spec.Tables, endgame.Off)
 	}
 	player, err := arena.Load(ctx, spec, g)
 	if err != nil {
