@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
 	"chuhe/game"
@@ -18,6 +17,7 @@ import (
 	"chuhe/internal/endgame/index"
 	"chuhe/internal/endgame/tablefile"
 	"chuhe/internal/store/atomicfile"
+	"chuhe/internal/store/filelock"
 )
 
 // LockFile keeps two jobs from making the same tables at once.
@@ -51,7 +51,7 @@ func (j Job) Make(ctx context.Context, wanted []index.Material) (made int, err e
 	if err := os.MkdirAll(j.Folder, 0o777); err != nil {
 		return 0, err
 	}
-	lock := flock.New(filepath.Join(j.Folder, LockFile))
+	lock := filelock.New(filepath.Join(j.Folder, LockFile))
 	if locked, err := lock.TryLock(); !locked {
 		return 0, errors.Join(fmt.Errorf("cannot make tables in %s, where another process may be making them", j.Folder), err)
 	}
