@@ -28,6 +28,10 @@ type board struct {
 	sides         [2][]piece
 	firstAttacker [2]int
 	members       [][]piece
+	// If the last group is a single piece, lone is that piece, and loneSquares has its square in each placement.
+	last        int
+	lone        *piece
+	loneSquares []xiangqi.Square
 }
 
 func newBoard(x *index.Index, steps []groupSteps) *board {
@@ -45,6 +49,12 @@ func newBoard(x *index.Index, steps []groupSteps) *board {
 		b.members = append(b.members, (*own)[len(*own)-len(g.Kinds):])
 		b.place(i, 0)
 	}
+	if b.last = len(x.Groups) - 1; len(b.members[b.last]) == 1 {
+		b.lone = &b.members[b.last][0]
+		for placement := range x.Groups[b.last].Mirror {
+			b.loneSquares = append(b.loneSquares, x.Groups[b.last].Placement(placement)[0])
+		}
+	}
 	return b
 }
 
@@ -58,6 +68,15 @@ func (b *board) place(group, placement int) {
 }
 
 func (b *board) goTo(number int) {
+	// Most often only the last group moves, and it is one piece.
+	if placement := b.placements[b.last] + number - b.number; uint(placement) < uint(len(b.loneSquares)) {
+		from, to := b.lone.square, b.loneSquares[placement]
+		b.occupants[from]--
+		b.overlaps += int(min(b.occupants[to], 1)) - int(min(b.occupants[from], 1))
+		b.occupants[to]++
+		b.number, b.placements[b.last], b.lone.square = number, placement, to
+		return
+	}
 	b.number, b.mover = number, xiangqi.Red
 	if number >= b.index.PerMover {
 		number, b.mover = number-b.index.PerMover, xiangqi.Black
@@ -91,7 +110,7 @@ func (b *board) between(from, to xiangqi.Square) (n uint8) {
 
 // attacks reports whether p could capture on a square, its king's safety aside.
 func (b *board) attacks(p *piece, to xiangqi.Square) bool {
-	return p.square != nowhere && p.reach[p.square][to] != 0 && b.hasWay(p, to)
+	return p.reach[p.square][to] != 0 && b.hasWay(p, to)
 }
 
 func (b *board) hasWay(p *piece, to xiangqi.Square) bool {
@@ -140,7 +159,7 @@ func (b *board) captures(yield func(victim xiangqi.Piece) bool) {
 		}
 		for i := first; i < len(own); i++ {
 			taker, from, to := &own[i], own[i].square, victim.square
-			if !b.attacks(taker, to) {
+			if taker.reach[from][to] == 0 || !b.hasWay(taker, to) {
 				continue
 			}
 			taker.square, victim.square, b.occupants[from] = to, nowhere, 0

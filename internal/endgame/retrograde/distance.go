@@ -85,8 +85,9 @@ func (s *solver) advance(distance int, now, next frontier) (found bool) {
 
 // losesAt reports whether every move leads to a win for the opponent that is nearer than the distance.
 func (w *worker) losesAt(distance int) bool {
+	values, tooFar := w.values, tablefile.Win(distance)
 	for number := range w.successors {
-		if after := w.values[number]; after != tablefile.Illegal && (!after.Wins() || after >= tablefile.Win(distance)) {
+		if after := values[number]; after != tablefile.Illegal && (!after.Wins() || after >= tooFar) {
 			return false
 		}
 	}

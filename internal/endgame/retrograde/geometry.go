@@ -79,10 +79,8 @@ func mayEnter(piece xiangqi.Piece, file, rank int) bool {
 	return true
 }
 
-const squareLimit = xiangqi.Ranks * 16
-
 // A reachTable says, by origin and target, what a move must pass: the square that can block it plus two, so that nowhere is 1. It is 0 where there is no move.
-type reachTable [squareLimit][squareLimit]xiangqi.Square
+type reachTable [256][256]xiangqi.Square
 
 var reaches = sync.OnceValue(func() *[2][index.Kinds]reachTable {
 	tables := new([2][index.Kinds]reachTable)

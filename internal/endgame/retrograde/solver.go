@@ -110,10 +110,15 @@ func (s *solver) forMembers(set numberSet, keep bool, mover game.Seat, visit fun
 // markPredecessors adds to a set the undecided positions that lead to the board's without a capture.
 func (w *worker) markPredecessors(set numberSet) {
 	w.numbers = w.appendPredecessors(w.numbers[:0])
-	for _, number := range w.numbers {
-		if w.values[number].Undecided() {
-			set.add(number)
+	// Keeping the undecided ones without a branch lets their cache misses overlap.
+	values, numbers, n := w.values, w.numbers, 0
+	for _, number := range numbers {
+		if numbers[n] = number; values[number].Undecided() {
+			n++
 		}
+	}
+	for _, number := range numbers[:n] {
+		set.add(number)
 	}
 }
 
