@@ -124,9 +124,9 @@ func (b *batch) check(want origin, gameType game.Game) error {
 
 func checkGame(g *data.Game, gameType game.Game) error {
 	switch {
-	case g.Source == data.Imported || g.Ending == data.Stated || len(g.Plies) == 0:
+	case g.Source > data.Gate || g.Ending == data.Stated || g.Ending > data.ByTable || len(g.Plies) == 0:
 		return errors.New("it is not a game of self-play")
-	case g.Result == game.Ongoing, g.Ending == data.TooLong && g.Result != game.Draw, g.Ending == data.Resigned && g.Result == game.Draw:
+	case g.Result == game.Ongoing, (g.Ending == data.TooLong || g.Ending == data.Level) && g.Result != game.Draw, g.Ending == data.Resigned && g.Result == game.Draw:
 		return fmt.Errorf("its result of %v does not fit its ending", g.Result)
 	}
 	return g.Verify(gameType)

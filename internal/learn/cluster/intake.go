@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -73,14 +74,14 @@ func (in *intake) run(ctx context.Context) error {
 	for ctx.Err() == nil {
 		began := time.Now()
 		in.hub.AwaitRoom(ctx)
-		if in.backpressure.note(began, time.Now()) {
-			in.say("Games arrive faster than training can use them, so the workers are held back. " +
-				"Give the learner more threads, or spend the surplus on deeper searches with --set selfplay.simulations=N.")
+		if news := in.backpressure.note(began, time.Now()); news != "" {
+			in.say(news)
 		}
 		arrivals, err := in.gather(ctx)
 		if err != nil {
 			return err
 		}
+		in.check(arrivals)
 		if err := in.store(arrivals); err != nil {
 			return fatalError{err}
 		}
@@ -98,7 +99,7 @@ func (in *intake) gather(ctx context.Context) (arrivals []arrival, err error) {
 		if message == nil {
 			return arrivals, err
 		}
-		a := in.examine(message, arrivals)
+		a := in.examine(message)
 		if arrivals = append(arrivals, a); a.batch != nil {
 			weight += data.Weight(a.batch.games)
 		}
@@ -120,32 +121,49 @@ func (in *intake) pull(ctx context.Context) (jetstream.Msg, error) {
 	return message, err
 }
 
-func (in *intake) examine(message jetstream.Msg, earlier []arrival) arrival {
+func (in *intake) examine(message jetstream.Msg) arrival {
 	a := arrival{message: message, worker: strings.TrimPrefix(message.Subject(), gamesPrefix)}
 	a.Batch, _ = strconv.ParseUint(message.Headers().Get(batchHeader), 10, 64)
-	gathered := func(e arrival) bool { return e.batch != nil && e.worker == a.worker && e.Batch == a.Batch }
-	if a.Batch > 0 && in.ledger.Holds(a.worker, a.Batch) || slices.ContainsFunc(earlier, gathered) {
+	if a.Batch > 0 && in.ledger.Holds(a.worker, a.Batch) {
 		return a
 	}
-	b, err := parseBatch(message.Data())
-	switch {
-	case err != nil:
-	case a.Batch == 0 || a.worker != printable(a.worker, maxNameBytes):
-		err = errors.New("it has no number, or its worker no proper ID")
-	default:
-		err, a.Stale = b.check(in.origin, in.gameType), b.origin != in.origin
+	var err error
+	if a.batch, err = parseBatch(message.Data()); err != nil {
+		in.refuse(&a, err)
+	} else if a.Batch == 0 || a.worker != printable(a.worker, maxNameBytes) {
+		in.refuse(&a, errors.New("it has no number, or its worker no proper ID"))
 	}
-	if err != nil {
-		a.Refusal = printable(err.Error(), maxRefusalBytes)
-		in.say(fmt.Sprintf("Refused batch %d of worker %s: %s.", a.Batch, printable(a.worker, maxNameBytes), a.Refusal))
-		return a
-	}
-	a.batch = b
 	return a
 }
 
+// check replays the batches side by side, and leaves only those that are good and new.
+func (in *intake) check(arrivals []arrival) {
+	faults := make([]error, len(arrivals))
+	var checks sync.WaitGroup
+	for i, a := range arrivals {
+		if a.batch != nil {
+			checks.Go(func() { faults[i] = a.batch.check(in.origin, in.gameType) })
+		}
+	}
+	checks.Wait()
+	for i, fault := range faults {
+		if a := &arrivals[i]; fault != nil {
+			a.Stale = a.batch.origin != in.origin
+			in.refuse(a, fault)
+		} else if slices.ContainsFunc(arrivals[:i], func(e arrival) bool { return e.batch != nil && e.worker == a.worker && e.Batch == a.Batch }) {
+			// It has been delivered twice.
+			a.batch = nil
+		}
+	}
+}
+
+func (in *intake) refuse(a *arrival, why error) {
+	a.batch, a.Refusal = nil, printable(why.Error(), maxRefusalBytes)
+	in.say(fmt.Sprintf("Refused batch %d of worker %s: %s.", a.Batch, printable(a.worker, maxNameBytes), a.Refusal))
+}
+
 func (in *intake) store(arrivals []arrival) error {
-	var results pipeline.Results
+	results := pipeline.Results{ForgoneReuse: in.backpressure.forgoneReuse()}
 	var deliveries []rundir.Delivery
 	for _, a := range arrivals {
 		b := a.batch
@@ -190,34 +208,4 @@ func (in *intake) answer(ctx context.Context, arrivals []arrival) error {
 		}
 	}
 	return in.conn.FlushWithContext(ctx)
-}
-
-const (
-	backpressureSpan     = 5 * time.Second
-	backpressureReminder = 10 * time.Minute
-)
-
-// A backpressure tells whether training is what limits the intake of games.
-type backpressure struct {
-	// held is set if most of the last complete span went to waiting for training.
-	held          bool
-	began, toldAt time.Time
-	waited        time.Duration
-}
-
-// note records a wait for training, and reports whether it is time to tell the user.
-func (s *backpressure) note(from, to time.Time) (tell bool) {
-	if s.began.IsZero() {
-		s.began = from
-	}
-	s.waited += to.Sub(from)
-	span := to.Sub(s.began)
-	if span < backpressureSpan {
-		return false
-	}
-	s.held, s.began, s.waited = s.waited > span*3/4, to, 0
-	if tell = s.held && to.Sub(s.toldAt) >= backpressureReminder; tell {
-		s.toldAt = to
-	}
-	return tell
 }

@@ -94,20 +94,23 @@ func TestStrainIsReportedOnlyWhileTrainingIsTheLimit(t *testing.T) {
 	now := time.Now()
 	warnings := func(seconds int, wait time.Duration) (n int) {
 		for range seconds {
-			if s.note(now, now.Add(wait)) {
+			if s.note(now, now.Add(wait)) != "" {
 				n++
 			}
 			now = now.Add(time.Second)
 		}
 		return n
 	}
-	if n := warnings(60, 300*time.Millisecond); n != 0 || s.held {
+	if n := warnings(60, 300*time.Millisecond); n != 0 || s.held || s.forgoneReuse() != 0 {
 		t.Errorf("told %d times of short waits, want never", n)
+	}
+	if n := warnings(12, 950*time.Millisecond); n != 1 || s.held || s.forgoneReuse() == 0 {
+		t.Errorf("told %d times of the first long waits, with %+v; want once, and less reuse before any worker is held back", n, s)
 	}
 	if n := warnings(900, 950*time.Millisecond); n != 2 || !s.held {
 		t.Errorf("told %d times in 15 minutes, want twice", n)
 	}
-	if warnings(20, 0); s.held {
-		t.Error("still held after the waits have ended")
+	if warnings(40, 0); s.held || s.forgoneReuse() != 0 {
+		t.Error("still strained after the waits have ended")
 	}
 }

@@ -68,12 +68,12 @@ func (o Options) work(ctx context.Context, status func() Status, worker func(con
 }
 
 // RunShards returns how many threads the batch of a training step is split across. One
-// training thread keeps up with about three that play. With a pool, others do the playing, so every thread may train.
+// training thread keeps up with about two that play. With a pool, others do the playing, so every thread may train.
 func RunShards(threads int, pooled bool) int {
 	if pooled {
 		return threads
 	}
-	return (threads + 3) / 4
+	return (threads + 2) / 3
 }
 
 // openArchive reads the folder's shard headers, and warns of the unreadable.

@@ -94,12 +94,12 @@ func TestSixteenThreadsKeepTheReuseRatio(t *testing.T) {
 	if progress.Positions != archive.Totals.Positions || progress.Positions < positions {
 		t.Fatalf("%d positions stored and %d learned, want them equal and at least %d", archive.Totals.Positions, progress.Positions, positions)
 	}
-	if used := float64(progress.Samples) / float64(progress.Positions); used > reuse || used < 0.85*reuse {
+	if used := float64(progress.Samples) / float64(progress.Positions); used > reuse || used < 0.75*reuse {
 		t.Errorf("each position was used %.2f times, want %v or a little less", used, reuse)
 	}
 	// What is still owed is bounded, and is paid when the run goes on.
-	if float64(progress.Samples)+progress.Owed != reuse*float64(progress.Positions) || progress.Samples != progress.Steps*4*int64(owner.Config.Train.Batch) {
-		t.Errorf("got %+v, want samples + owed = reuse × positions, in steps of four shards", progress)
+	if float64(progress.Samples)+progress.Owed != reuse*float64(progress.Positions) || progress.Samples != progress.Steps*6*int64(owner.Config.Train.Batch) {
+		t.Errorf("got %+v, want samples + owed = reuse × positions, in steps of six shards", progress)
 	}
 	if problems := owner.Verify(t.Context(), archive); len(problems) > 0 || len(heard.judged) == 0 {
 		t.Errorf("%d generations, and problems %v, want a generation and no problems", len(heard.judged), problems)

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"runtime"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"chuhe/data"
 	"chuhe/internal/learn/selfplay"
@@ -39,6 +42,8 @@ type Results struct {
 	Games []*data.Game
 	// Pairs lists those of the games that were played for a trial of this call.
 	Pairs []Pair
+	// ForgoneReuse is the share of the usual training that these games are to go without.
+	ForgoneReuse float64
 	// Promise is called as by [data.Writer.AppendWhole].
 	Promise func(data.Mark) error
 }
@@ -118,10 +123,17 @@ func (l *loop) Take(results Results) error {
 	if err := l.recorder.store(results.Games, results.Promise); err != nil {
 		return err
 	}
+	// Each game is replayed for the tally and for the window, which one thread could not do for many players.
+	var replays errgroup.Group
+	replays.SetLimit(runtime.GOMAXPROCS(0))
 	for _, g := range results.Games {
-		if err := l.learn(g); err != nil {
-			return err
-		}
+		replays.Go(func() error {
+			l.recorder.add(g)
+			return l.learn(g, 1-results.ForgoneReuse)
+		})
+	}
+	if err := replays.Wait(); err != nil {
+		return err
 	}
 	if l.config.Cluster.RemoteGate {
 		l.score(results.Pairs)

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"chuhe/data"
@@ -49,6 +50,27 @@ func TestPoolPlaysTheGateAndKeepsToTheReuseRatio(t *testing.T) {
 	mostOwed := float64(2 * reserveSteps * owner.Config.Train.Batch)
 	if !sawGate || len(heard.judged) != 2 || progress.Positions != archive.Totals.Positions || progress.Owed > mostOwed {
 		t.Errorf("%d positions stored, %d generations judged, and progress %+v, want gate orders, 2 generations, every position learned and at most %v owed", archive.Totals.Positions, len(heard.judged), progress, mostOwed)
+	}
+}
+
+func TestAPoolsGamesMayGoWithoutSomeOfTheirReuse(t *testing.T) {
+	samplesDue := func(forgone float64) float64 {
+		owner := newRun(t, "selfplay.simulations=2", "selfplay.max_plies=40", "selfplay.opening_min=0", "selfplay.opening_max=0", "gate.generation_base=1000000", "train.window_share=0")
+		gameType, _ := owner.Config.NewGame()
+		check(t, Run(t.Context(), owner, Budget{Positions: 20_000}, Options{Threads: 1, Observer: new(listener)}, poolFunc(func(ctx context.Context, hub Hub) error {
+			g, err := selfplay.NewTable(owner.Config, gameType).Play(ctx, hub.Orders().SelfPlay, nil)
+			if err != nil {
+				return err
+			}
+			err = hub.Take(Results{Games: slices.Repeat([]*data.Game{g}, 1+20_000/g.Positions()), ForgoneReuse: forgone, Promise: func(data.Mark) error { return nil }})
+			<-ctx.Done()
+			return err
+		})))
+		_, progress := stored(t, owner)
+		return (float64(progress.Samples) + progress.Owed) / float64(progress.Positions) / owner.Config.Train.Reuse
+	}
+	if whole, quarter := samplesDue(0), samplesDue(0.75); whole < 0.99 || quarter < 0.24 || quarter > 0.5 {
+		t.Errorf("positions got %.2f and %.2f of the reuse, want all of it and about a quarter", whole, quarter)
 	}
 }
 

@@ -86,17 +86,11 @@ func (r *recorder) flush() error {
 	return r.err
 }
 
-// store returns once all of the games are on the disk. See [data.Writer.AppendWhole].
+// store returns once all of the games are on the disk, and leaves them for the caller to count. See [data.Writer.AppendWhole].
 func (r *recorder) store(games []*data.Game, promise func(data.Mark) error) error {
 	r.writerMu.Lock()
 	defer r.writerMu.Unlock()
-	if err := r.writer.AppendWhole(games, promise); err != nil {
-		return err
-	}
-	for _, g := range games {
-		r.add(g)
-	}
-	return nil
+	return r.writer.AppendWhole(games, promise)
 }
 
 func (r *recorder) close() error {

@@ -185,20 +185,22 @@ func (l *loop) play(ctx context.Context, table *selfplay.Table, setup selfplay.S
 	if g == nil {
 		return nil, err
 	}
-	return g, l.learn(g)
+	return g, l.learn(g, 1)
 }
 
-// learn takes in a game that has been recorded.
-func (l *loop) learn(g *data.Game) error {
+// learn takes in a game that has been recorded, for a share of the usual reuse.
+func (l *loop) learn(g *data.Game, reuseShare float64) error {
 	if l.budget.Positions > 0 && l.recorder.status().Positions >= l.budget.Positions {
 		l.finish()
 	}
-	return l.takeIn(g)
+	return l.takeInFor(g, reuseShare)
 }
 
-func (l *loop) takeIn(g *data.Game) error {
+func (l *loop) takeIn(g *data.Game) error { return l.takeInFor(g, 1) }
+
+func (l *loop) takeInFor(g *data.Game, reuseShare float64) error {
 	l.refill.advance(context.Background(), refillPace*int64(g.Positions()))
-	return l.learner.Learn(g)
+	return l.learner.LearnShare(g, reuseShare)
 }
 
 // generationLength is called with the lock held.

@@ -92,7 +92,10 @@ func (l *Learner) adopt(c *checkpoint.Checkpoint) error {
 }
 
 // Learn takes in a new game, and adds its positions × the reuse ratio to the samples owed.
-func (l *Learner) Learn(g *data.Game) error {
+func (l *Learner) Learn(g *data.Game) error { return l.LearnShare(g, 1) }
+
+// LearnShare is Learn with only a share of the reuse ratio.
+func (l *Learner) LearnShare(g *data.Game, share float64) error {
 	n := int64(g.Positions())
 	l.update(func(p *checkpoint.Progress) { l.window.Resize(l.windowSize(p.Positions + n)) })
 	if err := l.window.Add(g); err != nil {
@@ -100,7 +103,7 @@ func (l *Learner) Learn(g *data.Game) error {
 	}
 	l.update(func(p *checkpoint.Progress) {
 		p.Positions += n
-		p.Owed += l.reuse(p.Positions) * float64(n)
+		p.Owed += share * l.reuse(p.Positions) * float64(n)
 	})
 	return nil
 }
