@@ -112,7 +112,7 @@ func drafts(raw *bufio.Reader, magic []byte) iter.Seq[*draft.Draft] {
 
 var errNoGame = flaw.New("noGame", "it holds no game in PGN, XQF, DhtmlXQ, CBR, CBL or CBF")
 
-var errTooLarge = flaw.New("limit", "it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
+var errTooLarge = flaw.New("tooLarge", "it is past the limit of %d MiB for one game", draft.MaxBytes>>20)
 
 // A meter is a reader that fails once a single game has read too many bytes.
 type meter struct {

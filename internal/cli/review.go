@@ -148,7 +148,7 @@ func reviewAsText(r review.Report, place string, notation record.Notation) strin
 	seats := record.PlayerTags(r.Game.Name())
 	fmt.Fprintf(&text, "%s, %d plies, %v, judged by %s\n", place, len(r.Plies), r.Game.Result, r.Network)
 	for i, p := range r.Plies {
-		if remark := r.Remark(i, notation); remark != "" {
+		if remark := r.Judgements[i].Remark(p.Before, notation); remark != "" {
 			number, seat := record.NumberingFrom(r.Plies[0].Before).Of(i)
 			fmt.Fprintf(&text, "%4d%-3s %s %s\n", number, []string{".", "..."}[seat], review.LineText(p.Before, []game.Move{p.Move}, notation)[0], remark)
 		}

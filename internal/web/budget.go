@@ -28,7 +28,7 @@ func newBudget(bytes int64, evict func() bool) budget {
 	return budget{semaphore.NewWeighted(bytes), semaphore.NewWeighted(maxJobs), evict}
 }
 
-var errBusy = refuse(http.StatusTooManyRequests, "the server is busy with other searches: try again in a moment")
+var errBusy = refuse(http.StatusTooManyRequests, "busy", "the server is busy with other searches: try again in a moment")
 
 // reserve takes memory, and closes games to make room for it.
 func (b budget) reserve(ctx context.Context, bytes int64) error {

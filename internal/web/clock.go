@@ -45,9 +45,9 @@ func (c *clock) press(mover, next game.Seat, now time.Time) (left [2]time.Durati
 	return left
 }
 
-// rewind sets the clocks to what press returned. They wait again if no move stands.
-func (c *clock) rewind(left [2]time.Duration, mover game.Seat, begun bool, now time.Time) {
+// set stops the clocks at the given times.
+func (c *clock) set(left [2]time.Duration) {
 	if c != nil {
-		c.banked, c.running, c.mover, c.since = left, begun, mover, now
+		c.banked, c.running = left, false
 	}
 }

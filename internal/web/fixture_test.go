@@ -78,6 +78,29 @@ func (v visitor) play(at view, moves ...string) view {
 	return at
 }
 
+func (v visitor) upload(record string) view {
+	v.Helper()
+	return *fetch[openedFile](v, "POST /api/records", record).View
+}
+
+func (v visitor) pgn(at view) string {
+	v.Helper()
+	return fetch[view](v, "GET /api/tables/"+at.ID, "").Saved.Record
+}
+
+// reopen gives the server a game as a browser has stored it.
+func (v visitor) reopen(at view) view {
+	v.Helper()
+	if at.Saved == nil {
+		at = fetch[view](v, "GET /api/tables/"+at.ID, "")
+	}
+	o := restoreRequest{savedGame: *at.Saved, Path: at.Path}
+	if at.Clock != nil {
+		o.Seconds = at.Clock.Seconds
+	}
+	return fetch[view](v, "POST /api/restore", encode(o))
+}
+
 func (v view) last() frame { return v.Frames[len(v.Frames)-1] }
 
 // A trainer is a tiny real run.

@@ -73,6 +73,8 @@ func (g guard) admits(w http.ResponseWriter, r *http.Request) bool {
 	return err == nil && g.accepts(cookie.Value)
 }
 
+var errNoToken = refuse(http.StatusUnauthorized, "noToken", "this page needs its token: add ?token=TOKEN to the address")
+
 func (g guard) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
@@ -84,10 +86,12 @@ func (g guard) wrap(next http.Handler) http.Handler {
 			http.Error(w, "this server does not go by that Host: use the address that chuhe printed", http.StatusForbidden)
 		case !fromOwnPage(r):
 			http.Error(w, "requests from another site are refused", http.StatusForbidden)
-		case !g.admits(w, r):
-			http.Error(w, "this page needs its token: add ?token=TOKEN to the address", http.StatusUnauthorized)
-		default:
+		case g.admits(w, r):
 			next.ServeHTTP(w, r)
+		case strings.HasPrefix(r.URL.Path, "/api/"):
+			sendProblem(w, errNoToken)
+		default:
+			http.Error(w, errNoToken.Error(), http.StatusUnauthorized)
 		}
 	})
 }

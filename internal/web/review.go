@@ -18,13 +18,20 @@ type verdictOnMove struct {
 	Played     float64     `json:"played"`
 	Line       []moveName  `json:"line"`
 	MissedMate int         `json:"missedMate,omitempty"`
+	// Exact says that both scores are results under best play.
+	Exact   bool   `json:"exact,omitempty"`
+	Network string `json:"network"`
 }
 
-func verdictOf(before game.State, j *review.Judgement) *verdictOnMove {
-	if j == nil {
+func verdictOf(before game.State, note *reviewNote) *verdictOnMove {
+	if note == nil {
 		return nil
 	}
-	return &verdictOnMove{j.Mark(), review.Rounded(review.Expected(j.Best)), review.Rounded(review.Expected(j.Played)), namesOf(before, j.Best.Moves), j.MissedMate()}
+	j := note.judgement()
+	return &verdictOnMove{
+		j.Mark(), review.Rounded(review.Expected(j.Best)), review.Rounded(review.Expected(j.Played)),
+		namesOf(before, j.Best.Moves), j.MissedMate(), j.Exact(), note.Network,
+	}
 }
 
 // A reviewStep is a verdict on the move that led to a frame.
@@ -33,13 +40,11 @@ type reviewStep struct {
 	Review *verdictOnMove `json:"review"`
 }
 
-// review judges the plies that lack it, and sends a line of JSON for each.
+const maxReviewThreads = 8
+
+// review judges the plies in view that this network has not judged yet, and sends a line of JSON for each.
 func (s *site) review(w http.ResponseWriter, r *http.Request) (any, error) {
 	t, o, err := s.readTableRequest(w, r)
-	if err != nil {
-		return nil, err
-	}
-	plies, places, version, err := t.unreviewed()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +54,11 @@ func (s *site) review(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	defer release()
-	network, err := s.network(t.game, o.Network)
+	network, name, err := s.network(t.game, o.Network)
+	if err != nil {
+		return nil, err
+	}
+	line, plies, places, err := t.unreviewed(name)
 	if err != nil {
 		return nil, err
 	}
@@ -60,86 +69,72 @@ func (s *site) review(w http.ResponseWriter, r *http.Request) (any, error) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	send := streamTo(w, cancel)
-	// It fails only if the client has left, or the line has changed.
+	// It fails only if the client has left.
 	_ = reviewer.Review(ctx, plies, func(i int, j review.Judgement) {
-		if !t.keep(places[i], &j, version) {
-			cancel()
-			return
-		}
-		send(reviewStep{places[i] + 1, verdictOf(plies[i].Before, &j)})
+		note := reviewNoteOf(j, plies[i].Before, name)
+		t.keep(line, places[i], note)
+		send(reviewStep{places[i] + 1, verdictOf(plies[i].Before, note)})
 	})
 	return nil, nil
 }
 
-const maxReviewThreads = 8
-
-func (t *table) unreviewed() (plies []review.Ply, places []int, version int, err error) {
+// unreviewed returns the line in view, and those of its plies that a network has yet to judge, with their places in it.
+func (t *table) unreviewed(network string) (line []*node, plies []review.Ply, places []int, err error) {
 	t.Lock()
 	defer t.Unlock()
-	if !t.study && !t.verdict.Over() {
-		return nil, nil, 0, errNotOver
+	if !t.setup.Study && !t.verdict().Over() {
+		return nil, nil, nil, refuse(http.StatusConflict, "notOver", "a game is reviewed once it is over")
 	}
 	_, moves := t.shownOf(t.plies)
 	for i, p := range review.Plies(t.start, moves) {
-		if t.plies[i].judged == nil {
+		if note := t.plies[i].Review; note == nil || note.Network != network {
 			plies, places = append(plies, p), append(places, i)
 		}
 	}
-	return plies, places, t.version, nil
+	return slices.Clone(t.plies), plies, places, nil
 }
 
-// keep stores a judgement, unless the line has changed.
-func (t *table) keep(place int, j *review.Judgement, version int) bool {
+// keep stores the review of one of a line's plies. In a study, its better line replaces an earlier review's.
+func (t *table) keep(line []*node, place int, note *reviewNote) {
 	t.Lock()
 	defer t.Unlock()
-	if t.version == version {
-		t.plies[place].judged = j
+	judged, from := line[place], t.root
+	judged.Review, judged.comment = note, review.WithRemark(judged.comment, "")
+	if t.version++; !t.setup.Study {
+		return
 	}
-	return t.version == version
+	if place > 0 {
+		from = line[place-1]
+	}
+	before, _ := t.shownOf(line[:place])
+	var existing []record.Line
+	from.children = slices.DeleteFunc(from.children, func(p *node) bool {
+		if p == judged {
+			return false
+		}
+		l := t.lineFrom(before, p, nil, false)
+		stale := review.IsBetterLine(l) && p != from.children[0] && !slices.Contains(t.plies, p)
+		if !stale {
+			existing = append(existing, l)
+		}
+		return stale
+	})
+	if better, due := note.judgement().BetterLine(before, record.ICCS, existing); due && len(from.children) > 0 {
+		// A line that would pass the limit on plies stops there.
+		_ = from.graft(better, before, place)
+	}
 }
 
-// report returns the review of a line, if it is whole.
-func (t *table) report(l line) (r review.Report, whole bool) {
-	if len(l.plies) == 0 || slices.ContainsFunc(l.plies, func(p ply) bool { return p.judged == nil }) {
-		return r, false
+// summary says how each seat played in a line. The network is "" unless one has judged every ply.
+func (t *table) summary(line []*node) (seats [2]review.Summary, network string) {
+	s := t.start.Clone()
+	for _, p := range line {
+		if p.Review == nil || p.Review.Network != line[0].Review.Network {
+			return [2]review.Summary{}, ""
+		}
+		seats[s.Mover()].Add(p.Review.judgement())
+		t.playShown(s, p, nil)
+		network = p.Review.Network
 	}
-	_, moves := t.shownOf(l.plies)
-	r.Plies = review.Plies(t.start, moves)
-	for _, p := range l.plies {
-		r.Judgements = append(r.Judgements, *p.judged)
-	}
-	return r, true
+	return seats, network
 }
-
-// withReview annotates a line's record, if it has been reviewed.
-func (t *table) withReview(g record.Game, l line) record.Game {
-	r, whole := t.report(l)
-	if r.Game = g; !whole {
-		return g
-	}
-	return r.Annotated(record.ICCS)
-}
-
-// studyOfTable opens a copy of a finished game, with its review, in which moves may be tried.
-func (s *site) studyOfTable(w http.ResponseWriter, r *http.Request) (any, error) {
-	t, _, err := s.readTableRequest(w, r)
-	if err != nil {
-		return nil, err
-	}
-	t.Lock()
-	defer t.Unlock()
-	if !t.verdict.Over() {
-		return nil, errNotOver
-	}
-	study, err := readKept(t.pgn(t.line, t.tags))
-	if err != nil {
-		return nil, err
-	}
-	for i, p := range t.plies {
-		study.plies[i].judged, study.plies[i].comment = p.judged, p.comment
-	}
-	study.verdict = t.verdict
-	return s.admit(r.Context(), study)
-}
-
-var errNotOver = refuse(http.StatusConflict, "a game is reviewed once it is over")

@@ -12,25 +12,18 @@ import (
 )
 
 const (
-	maxRequestBytes = 4 << 10
-	maxRecordBytes  = 4 << 20
+	// maxRequestBytes has room for a long comment.
+	maxRequestBytes = 1 << 20
+	maxRecordBytes  = 32 << 20
+	// maxSavedBytes has room for a record that grows when it is written as PGN in JSON.
+	maxSavedBytes = 2 * maxRecordBytes
 	// transferTime is how long a client may take over a body or an answer.
 	transferTime = 2 * time.Minute
 )
 
 // A route returns what to send as JSON, or nil if it has answered by itself.
-// An error is the client's fault unless it is a [statusError] that says otherwise.
+// An error is the client's fault unless it is a [refusal] that says otherwise.
 type route func(w http.ResponseWriter, r *http.Request) (any, error)
-
-// A statusError is an error with its HTTP status.
-type statusError struct {
-	error
-	status int
-}
-
-func refuse(status int, format string, args ...any) error {
-	return statusError{fmt.Errorf(format, args...), status}
-}
 
 func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A client that stalls must not keep a slot. The server lifts the read deadline once the body is in.
@@ -41,9 +34,7 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	answer, err := handle(w, r)
 	if err != nil {
-		refused := statusError{status: http.StatusBadRequest}
-		errors.As(err, &refused)
-		http.Error(w, err.Error(), refused.status)
+		sendProblem(w, err)
 	} else if answer != nil {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(answer) // it fails only if the client has left
@@ -53,7 +44,7 @@ func (handle route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the request is past the limit of %d KiB", limit>>10)
+		return nil, refuse(http.StatusRequestEntityTooLarge, "tooLarge", "the request is past the limit of %d MiB", limit>>20)
 	}
 	return body, err
 }

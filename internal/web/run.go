@@ -56,11 +56,11 @@ type ladderRating struct {
 
 func (s *site) openDir() (*rundir.Dir, error) {
 	if s.dir == "" {
-		return nil, refuse(http.StatusNotFound, "no run is being served: name one with --dir")
+		return nil, refuse(http.StatusNotFound, "noRun", "no run is being served: name one with --dir")
 	}
 	dir, err := rundir.Open(s.dir)
 	if err != nil {
-		return nil, statusError{err, http.StatusInternalServerError}
+		return nil, refusal{error: err, status: http.StatusInternalServerError}
 	}
 	return dir, nil
 }
@@ -90,7 +90,7 @@ func (s *site) run(_ http.ResponseWriter, r *http.Request) (any, error) {
 	if dir.State.Generation > after {
 		metrics, err := dir.Metrics()
 		if err != nil {
-			return nil, statusError{err, http.StatusInternalServerError}
+			return nil, refusal{error: err, status: http.StatusInternalServerError}
 		}
 		for _, m := range metrics {
 			if m.Generation > after {

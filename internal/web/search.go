@@ -2,13 +2,10 @@ package web
 
 import (
 	"context"
-	"math/rand/v2"
 	"net/http"
 	"time"
 
-	"chuhe/data"
 	"chuhe/game"
-	"chuhe/internal/play/alphabeta"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/review"
 	"chuhe/internal/play/search"
@@ -16,19 +13,9 @@ import (
 	"chuhe/nn"
 )
 
-// levels are the simulations a move at each strength. In xiangqi the last gives way to alpha-beta, once the opening is drawn.
-var levels = [...]int{4, 12, 40, 150, 600, 4000, 30_000, 300_000}
-
 const (
-	// Up to looseLevel, and in a game's first plies, a move is drawn by its visits.
-	looseLevel       = 3
-	openingPlies     = 2
-	looseTemperature = 0.5
-
-	maxSearchBytes   = 32 << 20
-	maxReplyTime     = 10 * time.Second
-	fullStrengthTime = 2 * time.Second
-	replyOverhead    = 30 * time.Millisecond
+	maxSearchBytes = 32 << 20
+	replyOverhead  = 30 * time.Millisecond
 
 	analysisTime  = 30 * time.Second
 	analysisStep  = 250 * time.Millisecond
@@ -59,16 +46,17 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
 	defer t.Unlock()
 	t.checkClock(s.now())
 	state, version := t.stateAfter(len(t.plies)), t.version
-	if t.verdict.Over() || !t.networkPlays(state.Mover()) {
-		return t.view(s.now()), nil
+	if t.verdict().Over() || !t.networkPlays(state.Mover()) {
+		return t.savedView(s.now())
 	}
-	request := search.Request{Limits: protocol.Limits{MoveTime: maxReplyTime}, Overhead: replyOverhead}
-	request.Handicap = search.Handicap{Simulations: levels[t.opponent.level-1], Random: rand.New(rand.NewPCG(rand.Uint64(), 0))}
-	if t.opponent.level <= looseLevel || len(t.plies) < openingPlies {
-		request.Handicap.Temperature = looseTemperature
-	} else if t.opponent.level == len(levels) && alphabeta.Plays(t.game) {
-		request.Handicap, request.MoveTime = search.Handicap{}, fullStrengthTime
+	if err := s.seatOpponent(t); err != nil {
+		// The network must not lose on time while it is missing.
+		t.clock.stop(s.now())
+		return nil, err
 	}
+	t.resumeClock(s.now())
+	request := requestAt(t.setup.Level, t.game, len(t.plies))
+	request.Overhead = replyOverhead
 	if t.clock != nil {
 		request.Own = protocol.Clock{Left: max(t.clock.left(state.Mover(), s.now()), 1), Increment: t.clock.increment}
 	}
@@ -77,21 +65,22 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	if t.checkClock(s.now()); t.version == version {
-		searched := &data.Ply{Value: chosen.Value}
-		if _, private := state.(game.PrivateState); private {
-			searched = nil // the value would hint at what the network has captured
+		t.play(state, chosen.Moves[0], s.now())
+		// In a game of secrets, the value would hint at what the network has captured.
+		if _, private := state.(game.PrivateState); !private {
+			t.last().Search = &searchNote{Value: chosen.Value}
 		}
-		t.play(state, chosen.Moves[0], searched, s.now())
 	}
-	return t.view(s.now()), nil
+	return t.savedView(s.now())
 }
 
 // think searches for the opponent, and lets go of the table's lock meanwhile.
 func (t *table) think(ctx context.Context, s game.State, r search.Request) (search.Line, error) {
+	network := t.opponent
 	t.Unlock()
 	defer t.Lock()
 	const simulationBytes = 2 * mcts.BytesPerSimulation
-	searcher, err := newSearcher(t.opponent.network, t.game, s, min(r.Simulations(), maxSearchBytes/simulationBytes)*simulationBytes)
+	searcher, err := newSearcher(network, t.game, s, min(r.Simulations(), maxSearchBytes/simulationBytes)*simulationBytes)
 	if err != nil {
 		return search.Line{}, err
 	}
@@ -111,6 +100,8 @@ type analysedLine struct {
 	Draw  float32    `json:"draw"`
 	Loss  float32    `json:"loss"`
 	Mate  int        `json:"mate"`
+	// Exact says that an endgame table gives the result.
+	Exact bool `json:"exact"`
 }
 
 // analyse sends a line of JSON after each step of a search of what the browser knows.
@@ -128,7 +119,7 @@ func (s *site) analyse(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	defer release()
-	network, err := s.network(t.game, o.Network)
+	network, _, err := s.network(t.game, o.Network)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +151,7 @@ func (t *table) analysable(plies int) (game.State, error) {
 func analysisOf(p search.Progress, root game.State) analysis {
 	a := analysis{Simulations: p.Nodes}
 	for _, l := range p.Lines {
-		out := analysedLine{Mate: l.Mate, Moves: namesOf(root, l.Moves)}
+		out := analysedLine{Mate: l.Mate, Exact: l.Exact, Moves: namesOf(root, l.Moves)}
 		out.Win, out.Draw, out.Loss = l.Chances()
 		a.Lines = append(a.Lines, out)
 	}

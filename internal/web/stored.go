@@ -68,7 +68,7 @@ func (s *site) findShard(name string) (found *data.Shard, names []string, err er
 		}
 	}
 	if found == nil && name != "" {
-		return nil, nil, refuse(http.StatusNotFound, "the run has no shard %.60q", name)
+		return nil, nil, refuse(http.StatusNotFound, "noShard", "the run has no shard %.60q", name)
 	}
 	return found, names, nil
 }
@@ -137,7 +137,7 @@ func (s *site) openStored(_ http.ResponseWriter, r *http.Request) (any, error) {
 		return found == nil
 	})
 	if found == nil {
-		return nil, cmp.Or(err, refuse(http.StatusNotFound, "the shard has no game %d", wanted))
+		return nil, cmp.Or(err, refuse(http.StatusNotFound, "noSuchGame", "the shard has no game %d", wanted))
 	}
 	t, err := studyOfStored(shard.Label, found)
 	if err != nil {
@@ -167,10 +167,15 @@ func studyOfStored(label data.Label, stored *data.Game) (*table, error) {
 	at := 0
 	for i, p := range t.plies {
 		if searched := &stored.Plies[at]; searched.Policy.Len > 0 && stored.Source != data.Imported {
-			t.plies[i].searched = searched
+			t.plies[i].Search = searchNoteOf(searched)
 		}
 		at += len(p.moves)
 	}
-	t.verdict.Reason = cmp.Or(t.verdict.Reason, gamefiles.EarlyEnding(stored))
+	if t.setup.Rules = label.Rules; t.last().Ending != nil {
+		t.last().Ending.Reason = gamefiles.EarlyEnding(stored)
+	}
+	if reason := t.verdict().Reason; reason != "" {
+		t.tags = append(t.tags, record.Tag{Name: terminationTag, Value: reason})
+	}
 	return t, nil
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -26,9 +27,9 @@ func TestEachGameIsPlayedToItsEndAndSaved(t *testing.T) {
 				at = v.act(at, "reply", tableRequest{})
 			}
 		}
-		again := fetch[view](v, "POST /api/records", v.call("GET /api/tables/"+at.ID+"/pgn", "").Body.String())
-		if at.Reason == "" || again.Warning != "" || again.Result != at.Result || again.last().FEN != at.last().FEN || again.Names != at.Names {
-			t.Errorf("%s: %s (%s) at %s came back as %s at %s %s, want the same finished game", name, at.Result, at.Reason, at.last().FEN, again.Result, again.last().FEN, again.Warning)
+		again := v.upload(v.pgn(at))
+		if at.Reason == "" || again.Warnings != nil || again.Result != at.Result || again.last().FEN != at.last().FEN || again.Names != at.Names {
+			t.Errorf("%s: %s (%s) at %s came back as %s at %s %v, want the same finished game", name, at.Result, at.Reason, at.last().FEN, again.Result, again.last().FEN, again.Warnings)
 		}
 	}
 }
@@ -40,6 +41,9 @@ func TestTakeBackAndResign(t *testing.T) {
 	v.act(at, "reply", tableRequest{})
 	if at = v.act(at, "resign", tableRequest{}); at.Result != "0-1" || at.Reason != reasonResigned || len(at.Frames) != 3 {
 		t.Errorf("after resigning: %s, %s, %d frames; want 0-1, resignation, 3 frames", at.Result, at.Reason, len(at.Frames))
+	}
+	if at = v.act(at, "undo", tableRequest{}); at.Result != "*" || len(at.Frames) != 3 {
+		t.Errorf("after taking back the resignation: %s, %d frames; want the game to go on with 3", at.Result, len(at.Frames))
 	}
 	if at = v.act(at, "undo", tableRequest{}); at.Result != "*" || len(at.Frames) != 1 || at.CanTakeBack || len(at.last().Legal) != 44 {
 		t.Errorf("after taking back: %+v; want the start, with 44 moves and nothing to take back", at)
@@ -91,10 +95,9 @@ func TestTheBrowserLearnsNoHiddenIdentity(t *testing.T) {
 			check(t, err)
 			table.deal = deal
 			if v.play(at, "a0a9"); opponentSeat != game.Chance {
-				table.opponent = &opponent{seat: opponentSeat}
+				table.setup.Network, table.setup.Seat = "builtin", opponentSeat.Other()
 			}
-			frames := fetch[view](v, "GET /api/tables/"+at.ID, "").Frames
-			sent[encode(frames)+v.call("GET /api/tables/"+at.ID+"/pgn", "").Body.String()] = true
+			sent[strings.ReplaceAll(v.call("GET /api/tables/"+at.ID, "").Body.String(), at.ID, "")] = true
 		}
 		if capturer := opponentSeat == game.Second; (len(sent) > 1) != capturer {
 			t.Errorf("with the network in seat %d, 20 deals look %d ways; want more than one only if the person captures", opponentSeat, len(sent))
@@ -113,22 +116,6 @@ func TestTakingBackAFlipShufflesAgain(t *testing.T) {
 	if len(seen) < 2 {
 		t.Errorf("a0 was always the same: %v, want at least two pieces", seen)
 	}
-}
-
-func TestAStudyKeepsItsOwnLine(t *testing.T) {
-	v := visit(t, "")
-	const file = "[Red \"A\"]\n1. H2-E2 *\n\n[Red \"B\"]\n1. H2-E2 H9-G7 {solid} 2. E2-E6 A9-A0 *\n"
-	at := fetch[view](v, "POST /api/records?number=2", file)
-	if at.Games != 2 || at.Names[0] != "B" || at.Frames[2].Comment != "solid" || at.last().Captured != "p" || !strings.Contains(at.Warning, "game 2, ply 4") {
-		t.Fatalf("opened %+v; want game 2 of 2 with its names and comment, and a flaw at ply 4", at)
-	}
-	if tried := v.act(at, "move", tableRequest{Move: "b9c7", Ply: 1}); len(tried.Frames) != 3 || tried.last().Last.Chinese != "马２进３" {
-		t.Errorf("after trying a move: %+v, want 马２进３ in the third frame", tried.last())
-	}
-	if back := v.act(at, "undo", tableRequest{}); encode(back.Frames) != encode(at.Frames) {
-		t.Errorf("the record's line did not come back")
-	}
-	v.refused("POST /api/records?number=3", file, 400, "no game 3")
 }
 
 func TestBadRequestsAreNamed(t *testing.T) {
@@ -153,7 +140,7 @@ func TestBadRequestsAreNamed(t *testing.T) {
 func TestTheLongestUnusedTableCloses(t *testing.T) {
 	const room = 4
 	v := visit(t, "")
-	v.budget = newBudget(room*tableBytes, v.tables.closeOldest)
+	v.budget = newBudget(room*(tableBytes+nodeBytes), v.tables.closeOldest)
 	used, unused := v.open(setup{Game: "xiangqi"}), v.open(setup{Game: "xiangqi"})
 	used = v.play(used, "h2e2")
 	for range room - 1 {
@@ -206,16 +193,20 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, opening, tableRequest string) {
 		v := visit(t, "")
 		for _, route := range []string{"POST /api/tables", "POST /api/records"} {
-			var at view
-			if json.Unmarshal(v.call(route, opening).Body.Bytes(), &at) != nil {
+			var opened struct {
+				view
+				View *view
+			}
+			w := v.call(route, opening)
+			if w.Code != http.StatusOK {
 				continue
 			}
-			for _, action := range []string{"move", "undo", "move", "resign"} {
+			check(t, json.Unmarshal(w.Body.Bytes(), &opened))
+			at := *cmp.Or(opened.View, &opened.view)
+			for _, action := range []string{"move", "undo", "comment", "promote", "move", "select", "delete", "resign"} {
 				v.call("POST /api/tables/"+at.ID+"/"+action, tableRequest)
 			}
-			if w := v.call("GET /api/tables/"+at.ID+"/pgn", ""); w.Code != http.StatusOK {
-				t.Errorf("the game cannot be saved: %s", w.Body)
-			}
+			v.reopen(fetch[view](v, "GET /api/tables/"+at.ID, ""))
 		}
 	})
 }

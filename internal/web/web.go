@@ -1,7 +1,7 @@
 // Package web serves the page on which people watch a run, study games and play.
 //
 // The rules live here: the browser draws what it is sent, and is sent only what
-// its player may know. Nothing here writes to the run folder.
+// its player may know. The browser stores the games, and nothing here writes a file.
 package web
 
 import (
@@ -100,25 +100,25 @@ func (s *site) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", staticFiles())
 	for pattern, handle := range map[string]route{
-		"GET /api/run":                         s.run,
-		"GET /api/stored":                      s.listStored,
-		"POST /api/stored/{shard}/{number}":    s.openStored,
-		"POST /api/records":                    s.openRecord,
-		"POST /api/tables":                     s.openTable,
-		"GET /api/tables/{id}":                 s.atTable(nil),
-		"DELETE /api/tables/{id}":              s.closeTable,
-		"POST /api/tables/{id}/move":           s.atTable((*table).move),
-		"POST /api/tables/{id}/undo":           s.atTable((*table).takeBack),
-		"POST /api/tables/{id}/resign":         s.atTable((*table).resign),
-		"POST /api/tables/{id}/draw":           s.atTable((*table).agreeDraw),
-		"POST /api/tables/{id}/review":         s.review,
-		"GET /api/tables/{id}/games":           s.listSiblings,
-		"POST /api/tables/{id}/games/{number}": s.openSibling,
-		"POST /api/tables/{id}/study":          s.studyOfTable,
-		"POST /api/restore":                    s.restore,
-		"POST /api/tables/{id}/reply":          s.reply,
-		"POST /api/tables/{id}/analysis":       s.analyse,
-		"GET /api/tables/{id}/pgn":             s.savePGN,
+		"GET /api/run":                      s.run,
+		"GET /api/stored":                   s.listStored,
+		"POST /api/stored/{shard}/{number}": s.openStored,
+		"POST /api/records":                 s.openRecord,
+		"POST /api/tables":                  s.openTable,
+		"GET /api/tables/{id}":              s.atTable(nil),
+		"DELETE /api/tables/{id}":           s.closeTable,
+		"POST /api/tables/{id}/move":        s.atTable((*table).move),
+		"POST /api/tables/{id}/undo":        s.atTable((*table).takeBack),
+		"POST /api/tables/{id}/resign":      s.atTable((*table).resign),
+		"POST /api/tables/{id}/draw":        s.atTable((*table).agreeDraw),
+		"POST /api/tables/{id}/review":      s.review,
+		"POST /api/tables/{id}/select":      s.atTable(inStudy((*table).selectLine)),
+		"POST /api/tables/{id}/promote":     s.atTable(inStudy((*table).promote)),
+		"POST /api/tables/{id}/delete":      s.atTable(inStudy((*table).deleteMove)),
+		"POST /api/tables/{id}/comment":     s.atTable(inStudy((*table).setComment)),
+		"POST /api/restore":                 s.restore,
+		"POST /api/tables/{id}/reply":       s.reply,
+		"POST /api/tables/{id}/analysis":    s.analyse,
 	} {
 		mux.Handle(pattern, handle)
 	}

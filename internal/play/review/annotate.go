@@ -25,11 +25,7 @@ func (r Report) Annotated(n record.Notation) record.Game {
 	g.Comments, g.Variations = map[int]string{}, map[int][]record.Line{}
 	maps.Copy(g.Comments, r.Game.Comments)
 	for i, p := range r.Plies {
-		lines := slices.DeleteFunc(strings.Split(g.Comments[i+1], "\n"), func(line string) bool { return strings.HasPrefix(line, remarkPrefix+"?") })
-		if remark := r.Remark(i, n); remark != "" {
-			lines = append(lines, remarkPrefix+remark)
-		}
-		g.Comments[i+1] = strings.TrimSpace(strings.Join(lines, "\n"))
+		g.Comments[i+1] = WithRemark(g.Comments[i+1], r.Judgements[i].Remark(p.Before, n))
 		variations := slices.DeleteFunc(slices.Clone(r.Game.Variations[i]), IsBetterLine)
 		if better, due := r.Judgements[i].BetterLine(p.Before, n, variations); due {
 			variations = append(variations, better)
@@ -38,15 +34,30 @@ func (r Report) Annotated(n record.Notation) record.Game {
 			g.Variations[i] = variations
 		}
 	}
-	for seat, summary := range r.Summaries() {
+	g.Tags = WithTags(g, r.Summaries(), r.Network)
+	return g
+}
+
+// WithRemark puts a remark, which may be "", in a comment in place of an earlier review's.
+func WithRemark(comment, remark string) string {
+	lines := slices.DeleteFunc(strings.Split(comment, "\n"), func(line string) bool { return strings.HasPrefix(line, remarkPrefix+"?") })
+	if remark != "" {
+		lines = append(lines, remarkPrefix+remark)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// WithTags returns a game's tags with a review's in place of an earlier one's. An empty review adds none.
+func WithTags(g record.Game, seats [2]Summary, network string) []record.Tag {
+	tags := g.Tags
+	for seat, summary := range seats {
 		text := ""
 		if accuracy := summary.Accuracy(); accuracy != nil {
 			text = fmt.Sprintf("%.1f", *accuracy)
 		}
-		g.Tags = withTag(g.Tags, record.PlayerTags(g.Name())[seat]+"Accuracy", text)
+		tags = withTag(tags, record.PlayerTags(g.Name())[seat]+"Accuracy", text)
 	}
-	g.Tags = withTag(g.Tags, networkTag, r.Network)
-	return g
+	return withTag(tags, networkTag, network)
 }
 
 // withTag replaces a tag, or removes it if the value is "".

@@ -76,9 +76,9 @@ func wordingOf(n record.Notation) wording {
 	return english
 }
 
-// Remark explains a ply's mark, in Chinese if the notation is. It is "" for a ply without one.
-func (r Report) Remark(ply int, n record.Notation) string {
-	j, w := r.Judgements[ply], wordingOf(n)
+// Remark explains the mark, in Chinese if the notation is. It is "" for a move without one.
+func (j Judgement) Remark(before game.State, n record.Notation) string {
+	w := wordingOf(n)
 	if j.Mark() == "" {
 		return ""
 	}
@@ -86,7 +86,7 @@ func (r Report) Remark(ply int, n record.Notation) string {
 	if moves := j.MissedMate(); moves > 0 {
 		text += fmt.Sprintf(w.mate, moves)
 	}
-	return text + fmt.Sprintf(w.best, strings.Join(LineText(r.Plies[ply].Before, j.Best.Moves, n), " "))
+	return text + fmt.Sprintf(w.best, strings.Join(LineText(before, j.Best.Moves, n), " "))
 }
 
 // Rounded keeps the digits of a score that mean something.

@@ -45,9 +45,16 @@ func Expected(l search.Line) float64 { return (1 + float64(l.Value)) / 2 }
 // Loss is how much less the move is expected to score than the best.
 func (j Judgement) Loss() float64 { return max(Expected(j.Best)-Expected(j.Played), 0) }
 
+// Exact reports whether the scores of both lines are results under best play, and an endgame table gives at least one.
+func (j Judgement) Exact() bool {
+	proven := func(l search.Line) bool { return l.Exact || l.Mate != 0 }
+	return proven(j.Best) && proven(j.Played) && (j.Best.Exact || j.Played.Exact)
+}
+
 // MissedMate counts the moves of a mate that the move let slip, and is otherwise 0.
+// A move that a table shows to win has let nothing slip.
 func (j Judgement) MissedMate() int {
-	if j.Best.Mate > 0 && j.Played.Mate <= 0 {
+	if j.Best.Mate > 0 && j.Played.Mate <= 0 && (!j.Played.Exact || j.Played.Value <= 0) {
 		return j.Best.MovesToMate()
 	}
 	return 0

@@ -1,4 +1,4 @@
-// Fills static/lib from this folder's packages: uPlot, and the characters of LXGW WenKai that the page uses.
+// Fills static/lib from this folder's packages: uPlot, idb, and the characters of LXGW WenKai that the page uses.
 import { copyFileSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import subsetFont from "subset-font";
 
@@ -9,6 +9,8 @@ const font = "node_modules/@fontsource/lxgw-wenkai";
 copyFileSync("node_modules/uplot/dist/uPlot.esm.js", `${page}/lib/uPlot.esm.js`);
 copyFileSync("node_modules/uplot/dist/uPlot.min.css", `${page}/lib/uPlot.min.css`);
 copyFileSync("node_modules/uplot/LICENSE", `${page}/lib/uPlot.LICENSE.txt`);
+copyFileSync("node_modules/idb/build/index.js", `${page}/lib/idb.js`);
+copyFileSync("node_modules/idb/LICENSE", `${page}/lib/idb.LICENSE.txt`);
 copyFileSync(`${font}/LICENSE`, `${page}/lib/kai.LICENSE.txt`);
 
 const sources = readdirSync(page).filter((name) => /\.(js|html)$/.test(name)).map((name) => `${page}/${name}`);

@@ -2,8 +2,8 @@
 import { stream } from "./api.js";
 import { byId, control, html, showError } from "./dom.js";
 import { sideName } from "./players.js";
-import { moveText } from "./scoresheet.js";
-import { language, percent, word } from "./words.js";
+import { moveText } from "./movelist.js";
+import { exactResult, language, percent, word } from "./words.js";
 
 let search = new AbortController();
 
@@ -13,20 +13,26 @@ export function stopAnalysis() {
   byId("simulations").textContent = "";
 }
 
-/** @param {import("./sitting.js").Sitting} sitting @param {(moves: string[]) => void} showArrows */
-export function analyse(sitting, showArrows) {
-  const { view, ply } = sitting;
+/** @param {import("./session.js").Session} session @param {(moves: string[]) => void} showArrows */
+export function analyse(session, showArrows) {
+  const { view, ply } = session;
   stopAnalysis();
   const frame = view.frames[ply];
   const latest = ply === view.frames.length - 1;
-  if (!control("analyse").checked || document.hidden || sitting.stalled || (!frame.legal && (latest || view.study))) return;
+  if (!control("analyse").checked || document.hidden || session.trouble || (!frame.legal && (latest || view.study))) return;
   // The placeholder keeps the panel's height until the first lines come.
   byId("analysis").append(html("div"));
   const { signal } = search = new AbortController();
-  sitting.retrying(() => stream(`tables/${sitting.view.id}/analysis`, { ply, network: control("analyst").value }, signal, (/** @type {Analysis} */ analysis) => {
+  session.atTable((table) => stream(`${table}/analysis`, { ply, network: control("analyst").value }, signal, (/** @type {Analysis} */ analysis) => {
     show(analysis, frame);
     showArrows(analysis.lines.map((line) => line.moves[0].squares));
   })).catch(showError);
+}
+
+/** @param {Analysis["lines"][number]} line */
+function scoreText({ mate, exact, win, draw }) {
+  if (mate) return word("mateIn", Math.sign(mate) * Math.ceil(Math.abs(mate) / 2));
+  return (exact ? exactResult : percent)(win + draw / 2);
 }
 
 /** @param {Analysis} analysis @param {Frame} frame */
@@ -44,11 +50,11 @@ function show({ simulations, lines }, frame) {
     bar.style.flexGrow = String(1000 * share);
     return bar;
   });
-  byId("simulations").textContent = word("simulations", simulations.toLocaleString(language, { notation: "compact" }));
+  byId("simulations").textContent = lines[0].exact ? word("exact") : word("simulations", simulations.toLocaleString(language, { notation: "compact" }));
   byId("analysis").replaceChildren(
     html("div", { class: "chances" }, ...bars),
     html("div", { class: "row spread note" }, ...shares.map(({ name, share }) => html("span", {}, `${name} ${percent(share)}`))),
     ...lines.map((line, rank) => html("div", { class: `line rank${rank}` },
-      html("b", {}, line.mate ? word("mateIn", Math.sign(line.mate) * Math.ceil(Math.abs(line.mate) / 2)) : percent(line.win + line.draw / 2)),
+      html("b", {}, scoreText(line)),
       line.moves.map(moveText).join(" "))));
 }

@@ -61,7 +61,7 @@ export class Board {
       const letter = grid.letterOn(square);
       if (letter === ".") continue;
       if (frame.check && this.#owns(square) && letter.toLowerCase() === "k") under.append(this.#circle(square, "check", 56));
-      const holder = svg("g", { "data-square": square, "data-piece": letter }, drawPiece(letter, game));
+      const holder = svg("g", { "data-square": square, "data-piece": letter }, drawPiece(letter, game), svg("title", {}, pieceName(letter, game)));
       holder.classList.toggle("movable", this.#legal.some((move) => move.startsWith(square)));
       place(holder, grid.centre(square));
       this.#pieces.set(square, holder);

@@ -1,75 +1,70 @@
-// The server's errors, which are in English, for the Chinese page.
+// The server's errors. Each comes in English, and as codes with arguments, from which the Chinese is made.
+import { pieceCharacter } from "./pieces.js";
 import { language } from "./words.js";
 
-/** Each phrase and its Chinese, in the order in which they are replaced. @type {[RegExp, string][]} */
-const phrases = [
-  [/^(.*): game (\d+), ply (\d+): /, "$1：第 $2 局第 $3 步："],
-  [/^(.*): game (\d+): /, "$1：第 $2 局："],
-  [/bad FEN (".*?"): /, "FEN $1 有误："],
-  [/a board has (\d+) ranks parted by \/, and this has (\d+)/, "棋盘应有 $1 行，以 / 分隔，这里有 $2 行"],
-  [/rank (\d+) has (\d+) files, not (\d+)/, "第 $1 行有 $2 列，应为 $3 列"],
-  [/the (?:side|colour) to move is (".*?"), not (.*) or (.*)/, "走棋方是 $1，应为 $2 或 $3"],
-  [/the colour to move may be - only.*/, "只有暗棋第一次翻子之前，走棋方才可写作 -"],
-  [/it needs a board, the \w+ to move and the pool/, "需要棋盘、走棋方和暗子列表"],
-  [/the pool has (".*?") where a piece's letter should be/, "暗子列表中的 $1 不是棋子"],
-  [/the pool has (\d+) (.*?) ?pieces for (\d+) covered \w+/, "暗子列表有 $1 枚$2棋子，棋盘上却有 $3 枚暗子"],
-  [/the board and the pool have (\d+) of the (.*), and a set has (\d+)/, "棋盘与暗子列表共有 $1 枚$2，一副棋只有 $3 枚"],
-  [/the pool has no /, "暗子中已没有"],
-  [/(\w\d) is not a square on which a covered (\w+) piece starts/, "$1 不是$2暗子的起始位置"],
-  [/there are too few pieces for a game/, "棋子太少"],
-  [/(".*?") follows the move number/, "回合数之后多了 $1"],
-  [/the counter (".*?") is not a number from 0 to (\d+)/, "计数 $1 应为 0 至 $2 的整数"],
-  [/(".*?") on (\w\d) is not a piece/, "$2 处的 $1 不是棋子"],
-  [/(\w+) is in check but not to move/, "$1方正被将军，却不轮到该方走棋"],
-  [/, with ranks from 0: /, "（行号从 0 起算）："],
-  [/ is illegal: /, " 不合规则："],
-  [/ is ambiguous: it fits (\S+) and (\S+)/, " 有歧义：可以是 $1，也可以是 $2"],
-  [/ is not a move like ([^, ]+).*/, " 不是着法，着法形如 $1"],
-  [/ is off the board, in a game with ranks (\d) to (\d+).*/, " 超出棋盘（本局行号为 $1 至 $2）"],
-  [/there is no piece on (\w\d)/, "$1 处没有棋子"],
-  [/(\w\d) holds a (.*), and (\w+) is to move/, "$1 处是$2，而现在轮到$3方"],
-  [/no (.*) (?:stands where it could|can) make that move/, "没有$1能这样走"],
-  [/the ((?:covered )?(?:red|black) \w+) on (\w\d)/g, "$2 处的$1"],
-  [/ cannot reach /, "走不到 "],
-  [/ cannot take /, "不能吃 "],
-  [/ is face up already/, "已经翻开"],
-  [/ is outside its palace/, "不在九宫内"],
-  [/ is across the river/, "过了河"],
-  [/ is one too many/, "超出了该兵种的数目"],
-  [/it leaves the (.*) in check/, "走后$1仍被将军"],
-  [/a covered piece can only be flipped/, "暗子只能翻开，不能走，也不能吃"],
-  [/there is no move to take back/, "没有可悔的棋"],
-  [/there is no (?=red|black)/, "缺少"],
-  [/the game is over/, "对局已经结束"],
-  [/it is not your turn.*/, "还没轮到你走"],
-  [/this game is no longer open.*/, "这局棋已关闭，请开始新对局"],
-  [/the server is busy.*/, "搜索太多，请稍后再试"],
-  [/it holds no game in.*/, "其中没有可读的棋谱"],
-  [/it is (.*), which Chuhe does not read: save.*/, "不支持这种格式（$1），请先另存为 PGN 或 XQF"],
-  [/it is (.*), which Chuhe does not read: unpack.*/, "这是压缩文件，请先解压"],
-  [/the (\w+) file is cut short.*/, "$1 文件不完整"],
-  [/the text is cut short.*/, "文本不完整"],
-  [/a comment is never closed/, "注释没有结束"],
-  [/a variation is never closed/, "变着没有结束"],
-  [/the move is off the board/, "着法超出棋盘"],
-  [/the request is past the limit of (.*)/, "内容超过 $1 的上限"],
-  [/the game has (\d+) plies, and the page shows at most (\d+)/, "本局有 $1 步，页面最多显示 $2 步"],
-  [/it was read with ranks (\d) to (\d+).*/, "本局按行号 $1 至 $2 读取，但另一种读法也合规则"],
-  [/it was read with the other side to move.*/, "本局按着法的写法判定先走方，与 FEN 所写不同"],
-  [/this page needs its token.*/, "需要口令：请在网址后加上 ?token=口令"],
-  [/covered (red|black) piece/g, "$1方暗子"],
-  [/red (?:king|general)/g, "红帅"], [/black (?:king|general)/g, "黑将"],
-  [/red advisor/g, "红仕"], [/black advisor/g, "黑士"],
-  [/red elephant/g, "红相"], [/black elephant/g, "黑象"],
-  [/red (?:pawn|soldier)/g, "红兵"], [/black (?:pawn|soldier)/g, "黑卒"],
-  [/(red|black) (?:rook|chariot)/g, "$1车"], [/(red|black) horse/g, "$1马"], [/(red|black) cannon/g, "$1炮"],
-  [/\bred(?=[\u4e00-\u9fff])/g, "红"], [/\bblack(?=[\u4e00-\u9fff])/g, "黑"],
-];
+/** @type {(square: string, letter: string) => string} */
+const piece = (square, letter) => `${square} 处的${pieceCharacter(letter) ? (letter === letter.toUpperCase() ? "红" : "黑") + pieceCharacter(letter) : "暗子"}`;
 
-/** A text that no phrase fits keeps its English, after a word that says what it is. @param {string} message */
-export function explain(message) {
-  const named = message.replace(/bad \S+ position/, "bad FEN");
-  if (language === "en" || message === "") return named;
-  const translated = phrases.reduce((text, [phrase, chinese]) => text.replace(phrase, chinese), named);
-  return translated === named ? `出错了：${named}` : translated;
+/** @type {Record<string, ((...args: string[]) => string) | undefined>} */
+const chinese = {
+  other: (english) => `出错了（${english}）`,
+
+  inFile: (file) => file,
+  inGame: (file, game) => `${file}：第 ${game} 局`,
+  atPly: (file, game, ply) => `${file}：第 ${game} 局第 ${ply} 步`,
+  flawedVariation: (branch, ply) => `第 ${branch} 步的变着在第 ${ply} 步有误，其余着法已保留为注释`,
+  moreFlaws: (count) => `另有 ${count} 个变着有误`,
+  strayVariations: (count) => `有 ${count} 个变着接不上任何着法，已略去`,
+  twoReadings: () => "本局的着法有两种读法，都合规则",
+  otherSide: () => "本局按着法的写法判定先走方，与 FEN 所写不同",
+  twoResults: (tag, end) => `Result 标签为 ${tag}，着法之后却写着 ${end}，以标签为准`,
+  wrongResult: (stated, shown) => `棋谱所记的结果是 ${stated}，但盘面上是 ${shown}`,
+
+  badFEN: () => "FEN 有误",
+  sharedSquare: (square) => `${square} 处有两枚棋子`,
+  notAMove: (text) => `“${text}”不是着法`,
+  illegal: (move) => `${move} 不合规则`,
+  ambiguous: (move, one, other) => `${move} 有歧义：可以是 ${one}，也可以是 ${other}`,
+  offBoard: () => "着法超出棋盘",
+  noPiece: (square) => `${square} 处没有棋子`,
+  cannotMove: (from, mover, to) => `${piece(from, mover)}现在不能走到 ${to}`,
+  cannotTake: (from, mover, to, target) => `${piece(from, mover)}不能吃 ${piece(to, target)}`,
+  stillInCheck: (from, mover, to) => `正被将军，${piece(from, mover)}不能走到 ${to}`,
+
+  noGame: () => "其中没有可读的棋谱",
+  noSuchGame: (number) => `没有第 ${number} 局`,
+  unreadFormat: (extension) => `不支持这种格式（${extension}），请先另存为 PGN 或 XQF`,
+  archive: () => "这是压缩文件，请先解压",
+  cutShort: () => "文件不完整",
+  badTag: (text) => `标签 ${text} 的写法有误`,
+  openTag: (name) => `标签 ${name} 没有结束`,
+  openComment: () => "注释没有结束",
+  openVariation: () => "变着没有结束",
+  strayParenthesis: () => "多了一个右括号",
+  tooLarge: (limit) => `内容超过 ${limit} MiB 的上限`,
+  tooDeep: (limit) => `变着超过 ${limit} 层的上限`,
+  tooManyPlies: (limit) => `着法超过 ${limit} 步的上限`,
+  tooManyMoves: (limit) => `着法连同变着超过 ${limit} 步的上限`,
+  tooManyTags: (limit) => `标签超过 ${limit} 个的上限`,
+  tooManyGames: (file, limit) => `${file} 超过 ${limit} 局的上限`,
+
+  over: () => "对局已经结束",
+  notOver: () => "对局结束后才能复盘",
+  notYourTurn: () => "还没轮到你走",
+  nothingToTakeBack: () => "没有可悔的棋",
+  closed: () => "这局棋已关闭",
+  newerVersion: () => "这局棋是由更新的版本保存的",
+  busy: () => "搜索太多，请稍后再试",
+  noToken: () => "需要口令：请在网址后加上 ?token=口令",
+  noRun: () => "没有可显示的训练，请用 --dir 指定目录",
+  noShard: (name) => `训练目录中没有文件 ${name}`,
+  otherGame: (own, wanted) => `该训练的网络下的是 ${own}，不是 ${wanted}`,
+  noOpponent: (name) => `本局的对手 ${name} 不在当前的训练目录中。请用 --dir 指定原来的目录，或点击“从这里重下”`,
+};
+
+/** @param {Problem} problem */
+export function explain({ message, parts }) {
+  if (language === "en") return message;
+  // A cause that has no code keeps its English.
+  return parts.map(({ code, args = [] }, i) => code === "other" && i > 0 ? args[0] : chinese[code]?.(...args) ?? message).join("：");
 }

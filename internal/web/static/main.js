@@ -1,10 +1,13 @@
 // Starts the page, and switches its tabs and its language.
-import { drawDesk, openGame, refreshAnalysts, showDesk, sittings, startDesk } from "./desk.js";
 import { byId, on, showError } from "./dom.js";
-import { drawLibrary, startLibrary, visitLibrary } from "./library.js";
-import { refreshRun, watchRun } from "./run.js";
-import { drawSetup, newGame, startSetup } from "./setup.js";
-import { Sitting } from "./sitting.js";
+import { drawFileGames, openPosition, startFileGames } from "./filegames.js";
+import { drawGameView, refreshAnalysts, showGameView, shown, startGameView } from "./gameview.js";
+import { refreshRun, run, watchRun } from "./run.js";
+import { drawRunGames, listRunGames, openNewest, startRunGames } from "./rungames.js";
+import { drawSavedGames, startSavedGames } from "./savedgames.js";
+import { drawSetup, firstGame, startSetup } from "./setup.js";
+import { migrate } from "./storage.js";
+import { startStudy } from "./study.js";
 import { drawTraining } from "./training.js";
 import { switchLanguage, translatePage, word } from "./words.js";
 
@@ -12,36 +15,43 @@ function drawWords() {
   translatePage();
   byId("language").textContent = word("otherLanguage");
   drawSetup();
-  drawLibrary();
-  drawDesk();
+  drawRunGames();
+  drawFileGames();
+  drawSavedGames().catch(showError);
+  drawGameView();
   drawTraining();
 }
+
+/** What each tab with a board does when it has no game yet. @type {Record<string, (() => Promise<void>) | undefined>} */
+const beginnings = {
+  play: firstGame,
+  games: async () => {
+    if (!await openNewest()) await openPosition(run.game || "xiangqi");
+  },
+};
 
 async function showTab() {
   const tab = ["games", "training"].find((name) => location.hash === `#${name}`) ?? "play";
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = String(link.getAttribute("href") === `#${tab}`);
-  for (const panel of document.querySelectorAll("[data-tab]")) panel.toggleAttribute("hidden", panel.getAttribute("data-tab") !== tab);
-  byId("desk").hidden = tab === "training";
+  for (const link of document.querySelectorAll("nav a")) link.setAttribute("aria-current", String(link.getAttribute("href") === `#${tab}`));
+  byId("game-view").dataset.tab = tab;
+  byId("game-view").hidden = tab === "training";
   byId("training-tab").hidden = tab !== "training";
-  showDesk(tab);
   drawTraining();
-  if (tab === "play" && !sittings.has(tab)) await newGame();
-  if (tab === "games") await visitLibrary(!sittings.has(tab));
-}
-
-/** @param {string} tab */
-async function resume(tab) {
-  const before = await Sitting.remembered(tab).catch(showError);
-  if (before) openGame(tab, before.view, before);
+  await showGameView(tab, beginnings[tab]);
+  if (tab === "games") await listRunGames();
 }
 
 // By now the token is in a cookie, and need not stay in view.
 history.replaceState(null, "", location.pathname + location.hash);
 translatePage();
-await Promise.all([refreshRun().catch(showError), resume("play"), resume("games")]);
-startDesk();
+// The tab's game says so if the server does not answer.
+await Promise.all([refreshRun().catch(() => {}), migrate().catch(showError)]);
+startGameView();
+startStudy(() => shown);
 startSetup();
-startLibrary();
+startRunGames();
+startFileGames();
+startSavedGames();
 drawWords();
 on("language", "click", () => {
   switchLanguage();
@@ -53,5 +63,6 @@ watchRun(() => {
   drawSetup();
   refreshAnalysts();
   drawTraining();
+  if (location.hash === "#games") listRunGames({ ifStale: true }).catch(showError);
 });
 await showTab().catch(showError);

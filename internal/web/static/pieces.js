@@ -36,11 +36,12 @@ export function pieceName(letter, game) {
   return `${colour === "neutral" ? "" : word(colour)} ${word(kindOf(letter)?.name ?? "covered")}`.trim();
 }
 
+/** A covered piece has none. @param {string} letter */
+export const pieceCharacter = (letter) => kindOf(letter)?.characters[letter === letter.toUpperCase() ? 0 : 1] ?? "";
+
 /** Returns a piece's character, or its name where pieces are icons. @param {string} letter @param {string} game */
 export function pieceSign(letter, game) {
-  const kind = kindOf(letter);
-  if (!kind) return "";
-  return look.icons ? pieceName(letter, game) : kind.characters[colourOf(letter, game) === "red" ? 0 : 1];
+  return look.icons ? pieceName(letter, game) : pieceCharacter(letter);
 }
 
 /** Draws a piece about the origin, to fit a square of 100. @param {string} letter @param {string} game */
@@ -49,7 +50,7 @@ export function drawPiece(letter, game) {
   const colour = colourOf(letter, game);
   let emblem = svg("path", { class: "ring", d: coveredPattern });
   if (kind && look.icons) emblem = svg("path", { class: "icon", d: kind.icon });
-  else if (kind) emblem = svg("text", { y: 18 }, kind.characters[colour === "red" ? 0 : 1]);
+  else if (kind) emblem = svg("text", { y: 18 }, pieceCharacter(letter));
   return svg("g", { class: `piece ${colour}${kind ? "" : " covered"}` },
     svg("circle", { class: "shadow", cx: 2, cy: 6, r: 44 }),
     svg("circle", { class: "side", cy: 3, r: 43.5 }),

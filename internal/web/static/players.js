@@ -13,13 +13,13 @@ export function seatColour(frame, seat) {
 /** @param {Frame} frame @param {number} seat */
 export const sideName = (frame, seat) => word(frame.redSeat < 0 ? `seat${seat}` : seatColour(frame, seat));
 
-/** @param {View} view @param {number} ply @param {number} nearSeat */
-export function showPlayers(view, ply, nearSeat) {
+/** @param {View} view @param {number} ply @param {number} nearSeat @param {boolean} inVariation */
+export function showPlayers(view, ply, nearSeat, inVariation) {
   const frame = view.frames[ply];
   for (const seat of [0, 1]) {
-    const taken = view.frames.slice(1, ply + 1).flatMap((f, i) => f.captured && view.frames[i].mover === seat ? [f.captured] : []);
+    const taken = view.frames.slice(1, ply + 1).flatMap((f, i) => f.last?.captured && view.frames[i].mover === seat ? [f.last.captured] : []);
     const side = sideName(frame, seat);
-    let name = frame.tried ? "" : view.names[seat].replace(/^Chuhe (candidate|champion)$/, (_, role) => word(role));
+    let name = inVariation ? "" : view.names[seat].replace(/^Chuhe (candidate|champion)$/, (_, role) => word(role));
     if (view.network) name = seat === view.networkSeat ? word("chuhe", networkName(view.network), view.level ?? 0) : word("you");
     const bar = byId(seat === nearSeat ? "near" : "far");
     bar.classList.toggle("moving", seat === frame.mover && (view.result === "*" || ply < view.frames.length - 1));
@@ -33,20 +33,13 @@ export function showPlayers(view, ply, nearSeat) {
   }
 }
 
-/**
- * Shows the clocks, and reports whether one has run out.
- * @param {View} view
- * @param {number} elapsed seconds since the view came
- */
-export function showClocks({ clock, frames }, elapsed) {
-  if (!clock) return false;
-  const left = clock.seconds.map((seconds, seat) => clock.running && seat === frames.at(-1)?.mover ? seconds - elapsed : seconds);
-  left.forEach((seconds, seat) => { byId(`clock${seat}`).textContent = duration(Math.max(seconds, 0)); });
-  return clock.running && Math.min(...left) <= 0;
+/** @param {number[] | undefined} left each seat's seconds */
+export function showClocks(left) {
+  left?.forEach((seconds, seat) => { byId(`clock${seat}`).textContent = duration(seconds); });
 }
 
-/** @param {View} view @param {number} ply @param {boolean} stalled */
-export function showStatus(view, ply, stalled) {
+/** @param {View} view @param {number} ply @param {boolean} stalled @param {boolean} inVariation */
+export function showStatus(view, ply, stalled, inVariation) {
   const frame = view.frames[ply];
   const latest = ply === view.frames.length - 1;
   const over = latest && view.result !== "*";
@@ -56,7 +49,7 @@ export function showStatus(view, ply, stalled) {
   else if (!latest && !view.study) text = word("lookingBack", ply, view.frames.length - 1);
   else if (latest && view.networkSeat >= 0) text = word(frame.mover === view.networkSeat ? "thinking" : "yourMove");
   if (frame.check && !over && (latest || view.study)) text = word("inCheck", text);
-  byId("status").textContent = frame.tried ? word("trying", text) : text;
+  byId("status").textContent = inVariation ? word("inVariation", text) : text;
   byId("status").classList.toggle("over", over);
 }
 

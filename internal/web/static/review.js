@@ -1,40 +1,46 @@
-// What a review says of a game, and of the moves next to the position on the board.
+// What a review says of the line in view, and of the move that led to the board.
 import { byId, control } from "./dom.js";
+import { markSigns, moveText } from "./movelist.js";
 import { sideName } from "./players.js";
-import { moveText, plyText, signs } from "./scoresheet.js";
-import { percent, word } from "./words.js";
+import { networkName, run } from "./run.js";
+import { exactResult, percent, word } from "./words.js";
 
-/** Returns the position before the next marked move, going round at the end. Against the network, only the person's count. @param {View} view @param {number} ply */
+/** Returns the frame of the next marked move, going round at the end. Against the network, only the person's count. @param {View} view @param {number} ply */
 export function nextMistake({ frames, networkSeat }, ply) {
-  const places = frames.flatMap((frame, n) => frames[n + 1]?.review?.mark && frame.mover !== networkSeat ? [n] : []);
+  const places = frames.flatMap((frame, n) => frame.review?.mark && frames[n - 1].mover !== networkSeat ? [n] : []);
   return places.find((n) => n > ply) ?? places.at(0);
 }
 
-/** Returns the better move, where the next one is marked. @param {View} view @param {number} ply */
-export function betterMove({ frames }, ply) {
-  const review = frames[ply + 1]?.review;
-  return review?.mark ? [review.line[0].squares] : undefined;
-}
+/** Returns what was better than the last move, if that is marked. @param {Frame} frame */
+export const betterMove = ({ review }) => review?.mark ? [review.line[0].squares] : undefined;
 
-/** @param {View} view @param {number} ply @param {boolean} running */
-export function showReview(view, ply, running) {
+/** @param {import("./session.js").Session} session */
+export function showReview({ view, ply, reviewing, trouble }) {
   const moves = view.frames.length - 1;
-  const done = view.frames.filter((frame) => frame.review).length;
-  byId("reviewing").hidden = !view.study && view.result === "*";
-  byId("review").hidden = !running && done === moves;
-  byId("review").textContent = running ? word("stopReview", done, moves) : word("review");
-  byId("next-mistake").hidden = done === 0;
+  const judges = view.frames.flatMap(({ review }) => review ? [review.network] : []);
+  const analyst = control("analyst").value.replace("champion", `gen-${run.state.champion}`);
+  const done = judges.filter((network) => network === analyst).length;
+  const playing = !view.study && view.result === "*";
+  byId("game-view").classList.toggle("reviewed", judges.length > 0);
+  // A game whose opponent is gone can go on against another.
+  byId("reviewing").hidden = playing && !trouble;
+  byId("review").hidden = playing || (!reviewing && done === moves);
+  byId("review").textContent = reviewing ? word("stopReview", done, moves) : word(judges.length === moves ? "reviewAgain" : "review");
+  byId("next-mistake").hidden = judges.length === 0;
+  byId("to-study").hidden = view.study || playing;
   control("next-mistake").disabled = nextMistake(view, ply) === undefined;
-  control("play-from").disabled = view.study ? !view.frames[ply].legal : ply === moves;
+  control("play-from").disabled = view.study ? !view.frames[ply].legal : ply === moves && !playing;
   const accuracies = (view.accuracy ?? []).flatMap((accuracy, seat) => accuracy === null ? [] : [`${sideName(view.frames[moves], seat)} ${accuracy.toFixed(1)}`]);
   byId("accuracy").textContent = accuracies.length > 0 ? word("accuracy", accuracies.join(" · ")) : "";
-  byId("remark").textContent = remark(view, ply + 1) || remark(view, ply);
+  byId("judge").textContent = judges.length > 0 ? word("judgedBy", Array.from(new Set(judges), networkName).join(", ")) : "";
+  byId("remark").textContent = remark(view.frames[ply]);
 }
 
-/** @param {View} view @param {number} n the frame to which the move led */
-function remark({ frames, game }, n) {
-  const review = frames[n]?.review;
-  if (!review?.mark) return "";
-  const mate = review.missedMate ? word("missedMate", review.missedMate) : "";
-  return word("remark", plyText(frames[n], game) + signs[review.mark], word(review.mark), percent(review.best), percent(review.played), mate, review.line.map(moveText).join(" "));
+/** @param {Frame} frame */
+function remark({ review, last }) {
+  if (!review || !last) return "";
+  const { mark, best, played, exact, missedMate, line } = review;
+  if (!mark) return exact ? word("exactKept", moveText(last), exactResult(played)) : "";
+  const change = exact ? word("exactFall", exactResult(best), exactResult(played)) : word("expectedFall", percent(best), percent(played));
+  return word("remark", moveText(last) + markSigns[mark], word(mark), change, missedMate ? word("missedMate", missedMate) : "", line.map(moveText).join(" "));
 }

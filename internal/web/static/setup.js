@@ -1,10 +1,12 @@
 // The form for a new game.
-import { post } from "./api.js";
-import { openGame, shown, sittings } from "./desk.js";
+import { failedWith, post } from "./api.js";
 import { ask, control, on, setChoices } from "./dom.js";
+import { openGame, sessions, shown } from "./gameview.js";
 import { gameChoices, networkChoices, run } from "./run.js";
+import { restore } from "./session.js";
 import { word } from "./words.js";
 
+/** The server has their strengths, in levels.go. */
 const levels = ["1", "2", "3", "4", "5", "6", "7", "8"];
 const clocks = [[1, 1], [3, 2], [5, 3], [10, 5], [20, 10], [60, 30]];
 
@@ -31,13 +33,19 @@ function chosenSetup() {
   };
 }
 
-export async function newGame() {
+async function newGame() {
   openGame("play", await post("tables", chosenSetup()));
 }
 
-/** Asks before a game in progress is lost. */
+/** Begins the tab's first game, with the usual start if the form's is refused. */
+export const firstGame = () => newGame().catch(async (error) => {
+  if (!failedWith(error, 400)) throw error;
+  openGame("play", await post("tables", { ...chosenSetup(), fen: "", network: "builtin" }));
+});
+
+/** Asks before a game in progress is put aside. */
 async function mayReplace() {
-  const view = sittings.get("play")?.view;
+  const view = sessions.get("play")?.view;
   if (!view || view.result !== "*" || !view.canTakeBack) return true;
   return await ask(word("reallyReplace"), [["yes", word("replace")], ["", word("playOn")]]) === "yes";
 }
@@ -45,13 +53,21 @@ async function mayReplace() {
 /** Begins a game against the network from the position on the board, with the person to move. */
 async function playFromHere() {
   if (!shown || !await mayReplace()) return;
-  const { view, ply } = shown;
-  const setup = { network: view.memento.setup.network || control("analyst").value, level: view.level ?? chosenSetup().level, seat: view.frames[ply].mover };
-  const begun = await post("restore", { ...view.memento, setup, playFrom: ply });
-  // A game that has just ended moves to the other tab, so that its review is not lost.
-  if (!view.study) openGame("games", await post(`tables/${view.id}/study`), { ply, nearSeat: shown.nearSeat });
-  openGame("play", begun);
+  const { view, ply, slot, trouble } = shown;
+  const opponent = view.network && !trouble ? view.network : control("analyst").value;
+  // Where it is the network's turn in a game that cannot go on, the seats stay as they are.
+  const seat = trouble && view.network ? 1 - view.networkSeat : view.frames[ply].mover;
+  openGame("play", await restore(slot, { setup: { network: opponent, level: view.level ?? chosenSetup().level, seat }, playFrom: ply }));
   location.hash = "play";
+  scrollTo({ top: 0 });
+}
+
+/** Copies a finished game, with its review, to the tab where moves can be tried. */
+async function studyGame() {
+  if (!shown) return;
+  const { slot, ply, nearSeat } = shown;
+  openGame("games", await restore(slot, { setup: { study: true } }), { ply, nearSeat });
+  location.hash = "games";
   scrollTo({ top: 0 });
 }
 
@@ -78,4 +94,5 @@ export function startSetup() {
     scrollTo({ top: 0 });
   });
   on("play-from", "click", playFromHere);
+  on("to-study", "click", studyGame);
 }

@@ -2,6 +2,12 @@
 
 interface MoveName { squares: string; en: string; zh: string }
 
+interface PlyName extends MoveName { revealed?: string; captured?: string; signs?: string[] }
+
+type Mark = "inaccuracy" | "mistake" | "blunder";
+
+interface OutlinedPly extends PlyName { mark?: Mark; comment?: string; preface?: string; variations?: OutlinedPly[][]; folded?: boolean }
+
 interface Frame {
   fen: string;
   rows: string[];
@@ -9,50 +15,54 @@ interface Frame {
   redSeat: number;
   check?: boolean;
   legal?: string[];
-  last?: MoveName;
-  captured?: string;
+  choices: number;
+  last?: PlyName;
   comment?: string;
-  revealed?: string;
-  tried?: boolean;
   review?: VerdictOnMove;
   value?: number;
   preferred?: (MoveName & { share: number })[];
 }
 
-interface VerdictOnMove { mark?: "inaccuracy" | "mistake" | "blunder"; best: number; played: number; line: MoveName[]; missedMate?: number }
+interface VerdictOnMove { mark?: Mark; best: number; played: number; line: MoveName[]; missedMate?: number; exact?: boolean; network: string }
 
 interface ReviewStep { frame: number; review: VerdictOnMove }
 
 interface Setup { game: string; fen: string; network: string; level: number; seat: number; seconds: number; increment: number }
 
-interface Memento { setup: Setup; record: string; tried?: string }
+/** The page reads no more of it than this, and gives all of it back. */
+interface SavedGame { setup: Setup; record: string }
 
-interface ListedGame { title: string; result: string; flawed?: boolean }
+interface Problem { message: string; parts: { code: string; args?: string[] }[] }
+
+interface ListedGame { players: string[]; title: string; event: string; date: string; result: string; flawed?: boolean }
+
+interface OpenedFile { view: View; number: number; games?: ListedGame[] }
 
 interface View {
   id: string;
   game: string;
   frames: Frame[];
+  path: number[];
+  tree: OutlinedPly[];
+  firstMove: number;
   study: boolean;
-  level?: number;
+  network?: string;
   networkSeat: number;
+  level?: number;
   names: string[];
   tags?: { Name: string; Value: string }[];
   result: string;
   reason: string;
   canTakeBack: boolean;
   clock?: { seconds: number[]; running: boolean };
-  games?: number;
-  number?: number;
-  warning?: string;
-  network?: string;
+  warnings?: Problem[];
   accuracy?: (number | null)[];
-  memento: Memento;
+  saved?: SavedGame;
 }
 
 interface Analysis {
   simulations: number;
-  lines: { moves: MoveName[]; win: number; draw: number; loss: number; mate: number }[];
+  lines: { moves: MoveName[]; win: number; draw: number; loss: number; mate: number; exact: boolean }[];
 }
 
 interface GamePage {
@@ -104,3 +114,27 @@ interface RunReport {
   ladder: { generation: number; elo: number; elo_error: number; bound?: string }[];
   workers: { name: string; threads: number; games: number; games_per_second: number; seen: string }[];
 }
+
+// What the browser stores beside each SavedGame. A change needs a new version of the database in storage.js.
+
+interface Entry {
+  key: string;
+  tab: string;
+  /** When it was last looked at, by Date.now. */
+  used: number;
+  /** Whether the user has played in it or changed it. Only such a game stays when another replaces it. */
+  worked: boolean;
+  /** Its place in a file or a run. */
+  origin?: string;
+  summary?: Summary;
+  ply: number;
+  nearSeat: number;
+  path?: number[];
+  seconds?: number[];
+  /** Comments that the server has yet to take, keyed by their paths in JSON. */
+  drafts?: Record<string, string>;
+}
+
+interface Summary { game: string; network?: string; level?: number; title?: string; plies: number; result: string }
+
+interface GameFile { id: string; name: string; bytes: ArrayBuffer; games: ListedGame[] }

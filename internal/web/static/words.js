@@ -36,6 +36,12 @@ export function translatePage() {
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
+/** Names a result that is certain. @param {number} score the mover's, from 0 to 1 */
+export const exactResult = (score) => word(["exactLoss", "exactDraw", "exactWin"][Math.round(2 * score)]);
+
+/** @param {string} result as in PGN */
+export const resultText = (result) => result.replaceAll("1/2", "½");
+
 /** @param {number} n */
 const pad = (n) => String(n % 60).padStart(2, "0");
 

@@ -68,7 +68,7 @@ func (d *Draft) FailAtNextPly(err error) {
 // AddTag adds a tag after the others.
 func (d *Draft) AddTag(name, value string) {
 	if len(d.Tags) == MaxTags {
-		d.Fail(flaw.New("limit", "it is past the limit of %d tags", MaxTags))
+		d.Fail(flaw.New("tooManyTags", "it is past the limit of %d tags", MaxTags))
 		return
 	}
 	d.Tags = append(d.Tags, Tag{name, value})
@@ -116,7 +116,7 @@ func (d *Draft) SetPieces(mover game.Seat, squareOf func(index int) (xiangqi.Squ
 		}
 		cell := &board[xiangqi.Ranks-1-sq.Rank()][sq.File()]
 		if *cell != 0 {
-			d.Fail(fmt.Errorf("two pieces start on %v", sq))
+			d.Fail(flaw.New("sharedSquare", "two pieces start on %v", sq))
 		}
 		*cell = letter
 	}

@@ -75,7 +75,7 @@ func (d *Draft) AddWord(text string) {
 
 func (d *Draft) takesPly() bool {
 	if l := d.Current(); l.Before+l.Len() >= MaxPlies {
-		d.FailAtNextPly(flaw.New("limit", "it is past the limit of %d plies", MaxPlies))
+		d.FailAtNextPly(flaw.New("tooManyPlies", "it is past the limit of %d plies", MaxPlies))
 	}
 	// A variation has paid for its first move already.
 	return d.Err == nil && (d.InVariation() && d.variation.Len() == 0 || d.takesEntry())
@@ -83,7 +83,7 @@ func (d *Draft) takesPly() bool {
 
 func (d *Draft) takesEntry() bool {
 	if d.entries++; d.entries > MaxMoves {
-		d.Fail(flaw.New("limit", "it is past the limit of %d moves, with its variations", MaxMoves))
+		d.Fail(flaw.New("tooManyMoves", "it is past the limit of %d moves, with its variations", MaxMoves))
 	}
 	return d.Err == nil
 }

@@ -7,7 +7,6 @@ package pgn
 
 import (
 	"bufio"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -124,10 +123,10 @@ func (p *parser) bracket() {
 	case form == quoted, form == unquoted && p.stage == inTags:
 		p.tag(name, value)
 	case p.stage == inTags:
-		p.game.Fail(fmt.Errorf("the tag %.40q is not like [Name \"value\"]", "["+text))
+		p.game.Fail(flaw.New("badTag", "the tag %.40q is not like [Name \"value\"]", "["+text))
 	case p.lineEnds > 0 && StartsWithTag([]byte("["+text)):
 		p.tag(name, "")
-		p.game.Fail(fmt.Errorf("the tag %s is never closed", name))
+		p.game.Fail(flaw.New("openTag", "the tag %s is never closed", name))
 	case p.nesting > 0:
 		p.keepAsComment("[" + text)
 	default:

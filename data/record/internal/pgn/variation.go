@@ -13,7 +13,7 @@ import (
 
 func (p *parser) openParenthesis() {
 	if p.nesting++; p.nesting > draft.MaxPlies {
-		p.game.FailAtNextPly(flaw.New("limit", "variations are nested past the limit of %d", draft.MaxPlies))
+		p.game.FailAtNextPly(flaw.New("tooDeep", "variations are nested past the limit of %d", draft.MaxPlies))
 		return
 	}
 	from := p.game.Current()
