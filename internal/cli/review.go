@@ -194,6 +194,7 @@ type reviewedPlyJSON struct {
 	Expected   float64     `json:"expected"`
 	Line       []string    `json:"line"`
 	MissedMate int         `json:"missed_mate,omitempty"`
+	Exact      bool        `json:"exact,omitempty"`
 }
 
 func reviewAsJSON(r review.Report, place string) (reviewJSON, error) {
@@ -212,7 +213,7 @@ func reviewAsJSON(r review.Report, place string) (reviewJSON, error) {
 		line := review.LineText(before, j.Best.Moves, record.ICCS)
 		out.Plies = append(out.Plies, reviewedPlyJSON{
 			Move: before.MoveText(r.Plies[i].Move), Best: line[0], Loss: review.Rounded(j.Loss()), Mark: j.Mark(),
-			Expected: review.Rounded(review.Expected(j.Played)), Line: line, MissedMate: j.MissedMate(),
+			Expected: review.Rounded(review.Expected(j.Played)), Line: line, MissedMate: j.MissedMate(), Exact: j.Exact(),
 		})
 	}
 	return out, err

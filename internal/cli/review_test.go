@@ -118,3 +118,9 @@ func TestAReviewNumbersMovesFromTheFEN(t *testing.T) {
 		t.Errorf("got\n%s\nwant move 4 marked, and the network named", got)
 	}
 }
+
+func TestAReviewSaysThatAResultIsExact(t *testing.T) {
+	if p := decode[reviewJSON](t, reviewed(t, `[FEN "9/4k4/5N3/9/6b2/9/9/9/3K5/9 w"] f7d8`, "--to", "json")).Plies[0]; !p.Exact || p.Loss != 0.5 || p.Mark != "blunder" {
+		t.Errorf("got %+v, want a blunder that loses exactly half a point", p)
+	}
+}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/play/search"
 )
 
 // linePlies is as much of a line as is worth showing.
@@ -58,15 +60,25 @@ func LineText(from game.State, moves []game.Move, n record.Notation) (texts []st
 
 // A wording is a language's texts.
 type wording struct {
-	marks              map[Mark]string
-	change, mate, best string
+	marks                           map[Mark]string
+	change, exactChange, mate, best string
+	// results are a loss, a draw and a win.
+	results [3]string
 	// variation is the comment on a better line.
 	variation string
 }
 
 var (
-	english = wording{map[Mark]string{Inaccuracy: "?! Inaccuracy", Mistake: "? Mistake", Blunder: "?? Blunder"}, "%s: %.0f%% to %.0f%%.", " Missed mate in %d.", " Better: %s", "Better, says Chuhe."}
-	chinese = wording{map[Mark]string{Inaccuracy: "?! 缓着", Mistake: "? 错着", Blunder: "?? 败着"}, "%s：期望得分由 %.0f%% 降至 %.0f%%。", "漏算 %d 步杀。", "应走：%s", "楚河推荐。"}
+	english = wording{
+		marks:  map[Mark]string{Inaccuracy: "?! Inaccuracy", Mistake: "? Mistake", Blunder: "?? Blunder"},
+		change: "%s: %.0f%% to %.0f%%.", exactChange: "%s: the exact result falls from %s to %s.", mate: " Missed mate in %d.", best: " Better: %s",
+		results: [3]string{"a loss", "a draw", "a win"}, variation: "Better, says Chuhe.",
+	}
+	chinese = wording{
+		marks:  map[Mark]string{Inaccuracy: "?! 缓着", Mistake: "? 错着", Blunder: "?? 败着"},
+		change: "%s：期望得分由 %.0f%% 降至 %.0f%%。", exactChange: "%s：确切结果由%s变为%s。", mate: "漏算 %d 步杀。", best: "应走：%s",
+		results: [3]string{"负", "和", "胜"}, variation: "楚河推荐。",
+	}
 )
 
 func wordingOf(n record.Notation) wording {
@@ -83,6 +95,10 @@ func (j Judgement) Remark(before game.State, n record.Notation) string {
 		return ""
 	}
 	text := fmt.Sprintf(w.change, w.marks[j.Mark()], 100*Expected(j.Best), 100*Expected(j.Played))
+	if j.Exact() {
+		result := func(l search.Line) string { return w.results[1+cmp.Compare(l.Value, 0)] }
+		text = fmt.Sprintf(w.exactChange, w.marks[j.Mark()], result(j.Best), result(j.Played))
+	}
 	if moves := j.MissedMate(); moves > 0 {
 		text += fmt.Sprintf(w.mate, moves)
 	}
