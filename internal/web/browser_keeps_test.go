@@ -76,7 +76,7 @@ func survivesAReload(b tab) {
 	b.await(`$("#moves [aria-current=true]")?.textContent === "C2.5" && $("#far").textContent.includes("aRed") && $("#setup-level").value === "5" && $$("#file-games button").length === 2`)
 }
 
-func waitsForItsOpponent(b tab) {
+func keepsItsOpponent(b tab) {
 	run := newTrainer(b.T, "gate.enabled=false")
 	run.train(1)
 	b.restart(run.Path)
@@ -84,23 +84,32 @@ func waitsForItsOpponent(b tab) {
 	b.begin("xiangqi", "champion", "")
 	b.typeMoves("h2e2")
 	b.awaitPlies(2)
+	b.networks(`count().onsuccess = (event) => { window.done = event.target.result === 1; }`)
 	run.train(1)
 
-	b.restart("")
-	b.reload()
-	b.typeMoves("i0i1")
-	b.awaitText("#trouble", "opponent, gen-1, is not in the run")
-	b.restart(run.Path)
-	b.reload()
-	b.awaitPlies(4)
-	b.awaitText("#far", "Generation 1 ·")
+	for i, dir := range []string{"", run.Path} {
+		b.restart(dir)
+		b.reload()
+		b.typeMoves([]string{"i0i1", "a0a1"}[i])
+		b.awaitPlies(4 + 2*i)
+		b.awaitText("#far", "Generation 1 ·")
+	}
 
+	b.networks(`clear().onsuccess = () => { window.done = true; }`)
 	b.restart("")
+	b.click("#undo")
+	b.awaitPlies(4)
 	b.typeMoves("a0a1")
-	b.awaitText("#trouble", "Play from here")
+	b.awaitText("#trouble", "opponent, gen-1, is not in the run")
 	b.replacing(func() { b.click("#play-from") })
 	b.awaitPlies(6)
 	b.awaitText("#far", "Built-in network")
+}
+
+// networks repeats a request to the browser's store of networks until it sets window.done.
+func (b tab) networks(request string) {
+	b.Helper()
+	b.await(`window.done || (indexedDB.open("chuhe").onsuccess = (event) => { event.target.result.transaction("networks", "readwrite").objectStore("networks").` + request + `; }, false)`)
 }
 
 func waitsForTheServer(b tab) {
@@ -155,7 +164,7 @@ func opensWhatTheFirstVersionSaved(b tab) {
 		b.awaitText("#far", "Built-in network · level 3")
 		b.await(`$("#clock0").textContent < "3:02"`)
 		b.goTo("games")
-		b.awaitText("#moves", "1.C2.5central 1.H8+71…C8.5 2.H2+3 2.H2+3")
+		b.awaitText("#moves", "1.C2.5central 1.H8+71…C8.5 2.H2+3 2.H2+31-0")
 		b.awaitText("#moves .variation [aria-current=true]", "H2+3")
 		b.await(`$("#far .dot.red") && sessionStorage.getItem("games game") === null`)
 	}

@@ -171,3 +171,17 @@ func doubtsAResult(b tab) {
 	b.awaitText("#status", "Red wins · checkmate")
 	b.awaitText("#warning", "the record's result is 0-1, but on the board it is 1-0")
 }
+
+func statesExactResults(b tab) {
+	b.paste(`[FEN "9/4k4/5N3/9/6b2/9/9/9/3K5/9 w"] 1. f7d8`)
+	b.click("#review")
+	b.awaitText("#accuracy", "Accuracy")
+	b.reload()
+	b.click("#forward")
+	b.awaitText("#remark", "is a blunder: the exact result falls from a win to a draw")
+	b.click("#analyse")
+	b.awaitText("#simulations", "Exact result")
+	b.awaitText("#analysis", "Draw 100%")
+	b.awaitText("#analysis .line b", "draw")
+	b.snap("exact")
+}

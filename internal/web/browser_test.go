@@ -14,10 +14,10 @@ func TestBrowser(t *testing.T) {
 		"rules": explainsTheRules, "covered capture": showsACoveredCapture, "refusals": explainsRefusals,
 
 		"record": opensARecord, "flaws": keepsFlawsInView, "tree": editsATree, "great tree": walksAGreatTree, "search": searchesAFile,
-		"review": reviewsAGame, "remark": explainsTheClickedMove, "wrong result": doubtsAResult,
+		"review": reviewsAGame, "remark": explainsTheClickedMove, "wrong result": doubtsAResult, "exact": statesExactResults,
 
 		"closed window": outlivesItsWindow, "two windows": keepsTheGamesOfTwoWindows, "restart": outlivesTheServer, "reload": survivesAReload,
-		"missing run": waitsForItsOpponent, "server down": waitsForTheServer, "clock": keepsTheClock, "first version": opensWhatTheFirstVersionSaved,
+		"opponent": keepsItsOpponent, "server down": waitsForTheServer, "clock": keepsTheClock, "first version": opensWhatTheFirstVersionSaved,
 
 		"training": showsARun, "trends": warnsOfTrends, "workers": listsWorkers,
 

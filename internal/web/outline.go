@@ -16,6 +16,8 @@ type outlinedPly struct {
 	// Comment is only the start of a long one.
 	Comment string `json:"comment,omitempty"`
 	Preface string `json:"preface,omitempty"`
+	// Result is stated where the game ended.
+	Result string `json:"result,omitempty"`
 	// Variations are played in its place.
 	Variations [][]outlinedPly `json:"variations,omitempty"`
 	// Folded says that its line goes on, and is not shown.
@@ -33,6 +35,9 @@ func (t *table) outline() []outlinedPly {
 			out := outlinedPly{Comment: excerpt(p.comment), Preface: p.preface}
 			for _, other := range alternatives {
 				out.Variations = append(out.Variations, line(other, nil, before))
+			}
+			if p.Ending != nil {
+				out.Result = p.Ending.Result.String()
 			}
 			if p.Review != nil {
 				out.Mark = p.Review.judgement().Mark()

@@ -62,11 +62,22 @@ func TestARestoredGameHasTheSameOpponentOrNone(t *testing.T) {
 	run, other := newTrainer(t, "gate.enabled=false"), newTrainer(t, "gate.enabled=false", "seed=2")
 	run.train(1)
 	other.train(1)
-	at := visit(t, run.Path).open(setup{Game: "xiangqi", Network: "champion", Level: 1, Seat: 1})
+	first := visit(t, run.Path)
+	at := first.open(setup{Game: "xiangqi", Network: "champion", Level: 1, Seat: 1})
+	file := first.call("GET /api/tables/"+at.ID+"/opponent", "").Body.String()
+	another := first.call("GET /api/tables/"+first.open(setup{Game: "xiangqi", Network: "gen-0", Level: 1}).ID+"/opponent", "").Body.String()
 	run.train(1)
 	for _, dir := range []string{"", other.Path} {
 		v := visit(t, dir)
-		v.refused("POST /api/tables/"+v.reopen(at).ID+"/reply", "", 400, "gen-1, is not in the run")
+		again := v.reopen(at)
+		table := "POST /api/tables/" + again.ID
+		v.refused(table+"/reply", "", 400, "gen-1, is not in the run")
+		v.refused(table+"/opponent", another, 400, "not this game's opponent")
+		v.refused(table+"/opponent", file[:100], 400, "the stored opponent is")
+		fetch[struct{}](v, table+"/opponent", file)
+		if len(v.act(again, "reply", tableRequest{}).Frames) != 2 {
+			t.Error("the stored opponent made no move")
+		}
 	}
 	v := visit(t, run.Path)
 	if at = v.act(v.reopen(at), "reply", tableRequest{}); at.Network != "gen-1" || len(at.Frames) != 2 {

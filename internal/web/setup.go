@@ -1,10 +1,8 @@
 package web
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"net/http"
 	"strings"
 	"time"
@@ -12,8 +10,6 @@ import (
 	"chuhe/data/record"
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/internal/store/builtin"
-	"chuhe/nn"
 )
 
 const maxClockSeconds = 24 * 60 * 60
@@ -92,53 +88,4 @@ func (s *site) setUp(u setup) (*table, error) {
 		t.tags = append(t.tags, record.Tag{Name: record.PlayerTags(u.Game)[u.Seat.Other()], Value: name})
 	}
 	return t, nil
-}
-
-// seatOpponent loads a table's network, if it has none yet. From then on its setup names that very network.
-func (s *site) seatOpponent(t *table) error {
-	if t.opponent != nil {
-		return nil
-	}
-	network, name, err := s.network(t.game, t.setup.Network)
-	var checksum uint32
-	if err == nil && name != builtin.Name {
-		sum := crc32.NewIEEE()
-		_ = binary.Write(sum, binary.LittleEndian, network.Weights) // floats to a hash cannot fail
-		checksum = sum.Sum32()
-	}
-	if t.setup.Checksum != 0 && checksum != t.setup.Checksum {
-		return refuse(http.StatusBadRequest, "noOpponent",
-			"this game's opponent, %s, is not in the run that is being served: serve its run with --dir, or choose Play from here", t.setup.Network)
-	}
-	if err == nil {
-		t.opponent, t.setup.Network, t.setup.Checksum = network, name, checksum
-	}
-	return err
-}
-
-// network loads "builtin", "champion" or a generation such as "gen-12". No name is ever a path.
-// It also returns a name that lasts, as the champion's title may pass on.
-func (s *site) network(g game.Game, name string) (network *nn.Network, lasting string, err error) {
-	if name == builtin.Name {
-		network, err = builtin.Load(g.Name())
-		return network, name, err
-	}
-	var generation int
-	if _, err := fmt.Sscanf(name, "gen-%d", &generation); name != "champion" && (err != nil || name != fmt.Sprint("gen-", generation)) {
-		return nil, "", fmt.Errorf("network %.30q is unknown: use builtin, champion or a generation such as gen-12", name)
-	}
-	dir, err := s.openDir()
-	switch {
-	case err != nil:
-		return nil, "", err
-	case dir.Config.Game != g.Name():
-		return nil, "", refuse(http.StatusBadRequest, "otherGame", "the run's networks play %s, not %s", dir.Config.Game, g.Name())
-	case name != "champion":
-		network, err = dir.Network(generation)
-		return network, name, err
-	}
-	if network, err = dir.Champion(); err != nil {
-		return nil, "", err
-	}
-	return network, fmt.Sprint("gen-", network.Generation), nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // patience is far beyond what any step takes, so that a loaded machine passes.
-const patience = 20 * time.Second
+const patience = time.Minute
 
 // A window is one of a real browser.
 type window interface {

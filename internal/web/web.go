@@ -116,6 +116,8 @@ func (s *site) routes() http.Handler {
 		"POST /api/tables/{id}/promote":     s.atTable(inStudy((*table).promote)),
 		"POST /api/tables/{id}/delete":      s.atTable(inStudy((*table).deleteMove)),
 		"POST /api/tables/{id}/comment":     s.atTable(inStudy((*table).setComment)),
+		"GET /api/tables/{id}/opponent":     s.sendOpponent,
+		"POST /api/tables/{id}/opponent":    s.takeOpponent,
 		"POST /api/restore":                 s.restore,
 		"POST /api/tables/{id}/reply":       s.reply,
 		"POST /api/tables/{id}/analysis":    s.analyse,

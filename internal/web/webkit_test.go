@@ -33,7 +33,7 @@ func startWebKit(t *testing.T) window {
 	check(t, err)
 	check(t, free.Close())
 	driver := exec.Command("WebKitWebDriver", fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port))
-	driver.Env = append(os.Environ(), "LANG=C.UTF-8", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
+	driver.Env = append(os.Environ(), "LC_ALL=en_US.UTF-8", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
 	check(t, driver.Start())
 	t.Cleanup(func() {
 		_ = driver.Process.Kill()

@@ -32,6 +32,9 @@ async function request(path, options) {
 /** @param {string} path */
 export const get = async (path) => (await request(path, {})).json().catch(unanswered);
 
+/** @param {string} path @returns {Promise<ArrayBuffer>} */
+export const getBytes = async (path) => (await request(path, {})).arrayBuffer().catch(unanswered);
+
 /** @param {string} path */
 export const remove = (path) => request(path, { method: "DELETE" });
 

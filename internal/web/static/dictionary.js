@@ -106,6 +106,7 @@ export const dictionary = {
   accuracy: ["Accuracy: {}", "准确度：{}"],
   reviewAgain: ["Review with this network", "用所选网络重新复盘"],
   toStudy: ["Study this game", "研究本局"],
+  betterLine: ["Better, says Chuhe.", "楚河推荐。"],
   judgedBy: ["Judged by: {}", "评判网络：{}"],
   remark: ["{} is {}: {}. {}Better: {}", "{} 是{}：{}。{}应走：{}"],
   expectedFall: ["the expected score falls from {} to {}", "期望得分由 {} 降至 {}"],

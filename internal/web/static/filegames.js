@@ -9,8 +9,8 @@ import { resultText, word } from "./words.js";
 /** More rows than this are found by searching, not by scrolling. */
 const shownRows = 200;
 
-/** The last file of many games. The server keeps none, so it is sent again for each game. */
-let file = await lastFile();
+/** The last file of many games. The server keeps none, so it is sent again for each game. @type {GameFile | undefined} */
+let file;
 
 /**
  * Opens a game in the tab of games. If the user has worked on the game from that origin before, that work opens instead.
@@ -75,7 +75,8 @@ export function drawFileGames() {
   }));
 }
 
-export function startFileGames() {
+export async function startFileGames() {
+  file = await lastFile();
   on("choose-file", "click", () => byId("file").click());
   on("file", "change", async () => {
     const [chosen] = control("file").files ?? [];

@@ -6,7 +6,7 @@ import { refreshRun, run, watchRun } from "./run.js";
 import { drawRunGames, listRunGames, openNewest, startRunGames } from "./rungames.js";
 import { drawSavedGames, startSavedGames } from "./savedgames.js";
 import { drawSetup, firstGame, startSetup } from "./setup.js";
-import { migrate } from "./storage.js";
+import { openStorage } from "./storage.js";
 import { startStudy } from "./study.js";
 import { drawTraining } from "./training.js";
 import { switchLanguage, translatePage, word } from "./words.js";
@@ -45,12 +45,12 @@ async function showTab() {
 history.replaceState(null, "", location.pathname + location.hash);
 translatePage();
 // The tab's game says so if the server does not answer.
-await Promise.all([refreshRun().catch(() => {}), migrate().catch(showError)]);
+await Promise.all([refreshRun().catch(() => {}), openStorage().catch(showError)]);
 startGameView();
 startStudy(() => shown);
 startSetup();
 startRunGames();
-startFileGames();
+await startFileGames();
 startSavedGames();
 drawWords();
 on("language", "click", () => {

@@ -1,4 +1,5 @@
 // The move list: the main line in two columns, with its variations between the rows.
+import { dictionary } from "./dictionary.js";
 import { byId, html } from "./dom.js";
 import { pieceSign } from "./pieces.js";
 import { seatColour } from "./players.js";
@@ -66,7 +67,7 @@ class Outline {
         const inner = this.#variations(ply, path);
         path = [...path, path === before ? i + 1 : 0];
         const move = html("span", { class: "numbered" }, seat === 0 || interrupted ? `${number}${seat === 0 ? "." : "…"}` : "", this.#button(ply, path));
-        block.append(...aside(ply.preface), move, " ", ...aside(ply.comment), ...inner);
+        block.append(...aside(ply.preface), move, " ", ...aside(ply.comment), ...aside(ply.result), ...inner);
         interrupted = inner.length > 0 || ply.comment !== undefined;
       }
       return block;
@@ -82,7 +83,7 @@ class Outline {
       const path = Array.from({ length: before }, () => 0);
       if (seat === 0 || interrupted) rows.push(html("li", {}, html("span", { class: "number" }, `${number}.`), seat === 0 ? "" : html("span")));
       rows.at(-1)?.append(this.#button(ply, [...path, 0]));
-      const below = [...aside(ply.preface), ...aside(ply.comment), ...this.#variations(ply, path)];
+      const below = [...aside(ply.preface), ...aside(ply.comment), ...aside(ply.result), ...this.#variations(ply, path)];
       interrupted = below.length > 0;
       if (interrupted) rows.push(html("li", { class: "below" }, ...below));
     });
@@ -90,8 +91,8 @@ class Outline {
   }
 }
 
-/** @param {string | undefined} text */
-const aside = (text) => text ? [html("span", { class: "aside" }, `${text} `)] : [];
+/** The comment that marks a review's line is stored in English. @param {string | undefined} text */
+const aside = (text) => text ? [html("span", {}, `${text === dictionary.betterLine[0] ? word("betterLine") : text} `)] : [];
 
 /** @param {View} view @param {number} ply @param {(path: number[]) => void} select */
 export function showMoves(view, ply, select) {

@@ -1,6 +1,7 @@
 // One open game, kept in step with the server and with its slot in the browser's store.
-import { failedWith, get, post, remove, stream } from "./api.js";
+import { failedWith, get, getBytes, post, remove, stream } from "./api.js";
 import { showError } from "./dom.js";
+import { keepNetwork, storedNetwork } from "./storage.js";
 
 /** A reply waits this long, so that the move before it can be seen. */
 const replyPause = 300;
@@ -46,6 +47,9 @@ export class Session {
     this.ply = this.slot.entry.ply;
     this.#update(this.view, this.ply, false);
     this.sendComments();
+    const { checksum } = this.slot.saved.setup;
+    // Without a copy, the game goes on for as long as the run has the network.
+    if (checksum) keepNetwork(checksum, () => getBytes(`tables/${this.view.id}/opponent`)).catch(() => {});
   }
 
   get lastPly() {
@@ -100,7 +104,7 @@ export class Session {
   async tick() {
     const { seconds } = this;
     if (!seconds || !this.view.clock?.running) return;
-    this.slot.keep({ seconds });
+    if (String(seconds.map(Math.ceil)) !== String(this.slot.entry.seconds?.map(Math.ceil))) this.slot.keep({ seconds });
     if (seconds.includes(0)) await this.refresh();
   }
 
@@ -120,7 +124,7 @@ export class Session {
     [this.view, this.#received, this.trouble] = [view, performance.now(), undefined];
     const saved = view.saved && !sameGame(view.saved, this.slot.saved) ? view.saved : undefined;
     const worked = view.study ? isWork && saved !== undefined : view.canTakeBack || view.result !== "*";
-    this.slot.keep({ path: view.path, seconds: view.clock?.seconds, worked: this.slot.entry.worked || worked, summary: summaryOf(view) }, saved);
+    this.slot.keep({ path: view.path, seconds: view.clock?.seconds, worked: this.slot.entry.worked || worked, summary: summaryOf(view, saved ?? this.slot.saved) }, saved);
     this.go(ply, advanced);
     if (view.result === "*" && view.frames[this.lastPly].mover === view.networkSeat) this.#awaitReply();
   }
@@ -134,11 +138,21 @@ export class Session {
     const { signal } = this.#reply = new AbortController();
     try {
       const pause = new Promise((resolve) => { setTimeout(resolve, this.view.clock ? 0 : replyPause); });
-      const [view] = await Promise.all([this.atTable((table) => post(`${table}/reply`, {}, signal)), pause]);
+      const [view] = await Promise.all([this.atTable((table) => this.#askForReply(table, signal)), pause]);
       if (!signal.aborted) this.#follow(view);
     } catch (error) {
       if (!signal.aborted) this.#stall(error);
     }
+  }
+
+  /** Gives the server the stored opponent, if its run no longer has that. @param {string} table @param {AbortSignal} signal @returns {Promise<View>} */
+  #askForReply(table, signal) {
+    return post(`${table}/reply`, {}, signal).catch(async (error) => {
+      const network = failedWith(error, "noOpponent") && await storedNetwork(this.slot.saved.setup.checksum ?? 0);
+      if (!network) throw error;
+      await post(`${table}/opponent`, new Blob([network]), signal);
+      return post(`${table}/reply`, {}, signal);
+    });
   }
 
   /** Makes a request, and again with the stored game if the server has forgotten it. @template T @param {(table: string) => Promise<T>} request */
@@ -241,8 +255,8 @@ export class Session {
   }
 }
 
-/** @param {View} view @returns {Summary} */
-function summaryOf({ game, names, network, level, tags, frames, result }) {
+/** @param {View} view @param {SavedGame} saved @returns {Summary} */
+function summaryOf({ game, names, network, level, tags, frames, result }, { setup }) {
   const title = tags?.find((tag) => tag.Name === "Title" || tag.Name === "Event")?.Value;
-  return { game, network, level, title: names.filter(Boolean).join(" – ") || title, plies: frames.length - 1, result };
+  return { game, network, checksum: setup.checksum, level, title: names.filter(Boolean).join(" – ") || title, plies: frames.length - 1, result };
 }

@@ -3,14 +3,22 @@ import { showError } from "./dom.js";
 import { openDB } from "./lib/idb.js";
 import { word } from "./words.js";
 
-// A game can be megabytes, so its small entry, which changes with every step and second, is stored apart.
-const database = await openDB("chuhe", 1, {
-  upgrade(db) {
-    db.createObjectStore("entries", { keyPath: "key" });
-    db.createObjectStore("games");
-    db.createObjectStore("files");
-  },
-}).catch(failed);
+/** It is missing if the browser refuses to store anything. @type {import("./lib/idb.js").IDBPDatabase | undefined} */
+let database;
+
+export async function openStorage() {
+  database = await openDB("chuhe", 1, {
+    upgrade(db) {
+      // A game can be megabytes, so its small entry, which changes with every step and second, is stored apart.
+      db.createObjectStore("entries", { keyPath: "key" });
+      db.createObjectStore("games");
+      db.createObjectStore("files");
+      db.createObjectStore("networks");
+    },
+  }).catch(failed);
+  await migrate();
+  await deleteUnusedNetworks();
+}
 
 /** @param {unknown} error @returns {undefined} */
 function failed(error) {
@@ -23,7 +31,14 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(2)).join("-")
 export const storage = new EventTarget();
 
 /** Returns every game's entry, the last used first. @returns {Promise<Entry[]>} */
-export const entries = async () => (await database?.getAll("entries") ?? []).toSorted((a, b) => b.used - a.used);
+export async function entries() {
+  const read = database?.transaction(["entries", "games"]);
+  /** @type {[Entry[] | undefined, IDBValidKey[] | undefined]} */
+  const [all = [], stored = []] = await Promise.all([read?.objectStore("entries").getAll(), read?.objectStore("games").getAllKeys()]);
+  // A window goes on marking its place in a version that another has replaced.
+  const keys = new Set(stored);
+  return all.filter((entry) => keys.has(entry.key)).toSorted((a, b) => b.used - a.used);
+}
 
 /** @param {string} key */
 export async function deleteGame(key) {
@@ -37,6 +52,20 @@ export const lastFile = async () => database?.get("files", "last");
 
 /** @param {GameFile | undefined} file */
 export const keepFile = (file) => database?.put("files", file, "last").catch(failed);
+
+/** Returns a run's network, if a game against it is under way. @param {number} checksum @returns {Promise<ArrayBuffer | undefined>} */
+export const storedNetwork = async (checksum) => database?.get("networks", checksum);
+
+/** @param {number} checksum @param {() => Promise<ArrayBuffer>} fetchFile */
+export async function keepNetwork(checksum, fetchFile) {
+  if (database && !await database.count("networks", checksum)) await database.put("networks", await fetchFile(), checksum);
+}
+
+async function deleteUnusedNetworks() {
+  const stored = await database?.getAllKeys("networks") ?? [];
+  const opponents = new Set((await entries()).map(({ summary }) => summary?.result === "*" ? summary.checksum : undefined));
+  await Promise.all(stored.filter((checksum) => !opponents.has(Number(checksum))).map((checksum) => database?.delete("networks", checksum)));
+}
 
 /**
  * One game's place in the store. Each change is stored under a new key, and deletes only the version that it was made from.
@@ -92,8 +121,9 @@ export class Slot {
 
   async #mark() {
     const change = database?.transaction("entries", "readwrite");
-    const entry = { ...this.entry };
-    if (await change?.store.getKey(entry.key)) await change?.store.put(entry);
+    const steps = [change?.store.put(this.entry), change?.done];
+    change?.commit();
+    await Promise.all(steps);
   }
 
   async #write() {
@@ -120,7 +150,7 @@ export class Slot {
 }
 
 /** Moves in the games that the page's first version kept in sessionStorage. The server migrates their content. */
-export async function migrate() {
+async function migrate() {
   await Promise.all(["play", "games"].map(async (tab) => {
     const { memento } = JSON.parse(sessionStorage.getItem(`${tab} game`) ?? "{}");
     const place = JSON.parse(sessionStorage.getItem(`${tab} place`) ?? "{}");

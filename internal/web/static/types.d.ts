@@ -6,7 +6,7 @@ interface PlyName extends MoveName { revealed?: string; captured?: string; signs
 
 type Mark = "inaccuracy" | "mistake" | "blunder";
 
-interface OutlinedPly extends PlyName { mark?: Mark; comment?: string; preface?: string; variations?: OutlinedPly[][]; folded?: boolean }
+interface OutlinedPly extends PlyName { mark?: Mark; comment?: string; preface?: string; result?: string; variations?: OutlinedPly[][]; folded?: boolean }
 
 interface Frame {
   fen: string;
@@ -27,7 +27,7 @@ interface VerdictOnMove { mark?: Mark; best: number; played: number; line: MoveN
 
 interface ReviewStep { frame: number; review: VerdictOnMove }
 
-interface Setup { game: string; fen: string; network: string; level: number; seat: number; seconds: number; increment: number }
+interface Setup { game: string; fen: string; network: string; checksum?: number; level: number; seat: number; seconds: number; increment: number }
 
 /** The page reads no more of it than this, and gives all of it back. */
 interface SavedGame { setup: Setup; record: string }
@@ -135,6 +135,6 @@ interface Entry {
   drafts?: Record<string, string>;
 }
 
-interface Summary { game: string; network?: string; level?: number; title?: string; plies: number; result: string }
+interface Summary { game: string; network?: string; checksum?: number; level?: number; title?: string; plies: number; result: string }
 
 interface GameFile { id: string; name: string; bytes: ArrayBuffer; games: ListedGame[] }
