@@ -58,16 +58,17 @@ func (t *Tables) Moves(s game.State) (moves []Move) {
 
 // delay orders moves of one outlook, the least first.
 func (m Move) delay() int {
+	const noDistance = tablefile.NoCaptureLimit + 2
 	switch {
-	case m.Outlook > Draws:
+	case m.Outlook == Wins:
 		return m.Distance
+	case m.Outlook == MayWin:
+		return cmp.Or(m.Distance, noDistance)
 	case m.Outlook < Draws:
 		// A doubt is better than any loss that only the limit puts off.
-		return -cmp.Or(m.Distance, tablefile.NoCaptureLimit+2)
-	case m.Idle:
-		return 0
+		return -cmp.Or(m.Distance, noDistance)
 	}
-	return 1
+	return 0
 }
 
 // nearestRepeated returns, for each side, the least distance among its won positions that have already stood twice.

@@ -337,3 +337,41 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+func TestTheBestMovesOfADrawLeaveChecksAlone(t *testing.T) {
+	tables, random, forced := mustOpen(t, made(t, "RBvN")), rand.New(rand.NewPCG(3, 3)), 0
+	x, p := index.New(must(index.ParseMaterial("RBvN"))), new(xiangqi.Position)
+	for range 4000 {
+		pieces := x.Position(random.IntN(x.Size()))
+		if !p.SetUp(pieces.Pieces, pieces.Mover) {
+			continue
+		}
+		s := must(usual.Parse(p.FEN()))
+		judged := tables.Moves(s)
+		if len(judged) == 0 || judged[0].Outlook < Draws || judged[0].Distance > 0 || judged[0].Outlook == Wins {
+			continue
+		}
+		canIdle := slices.ContainsFunc(judged, func(m Move) bool { return m.Outlook >= Draws && m.Idle })
+		if !canIdle {
+			forced++
+		}
+		// The side takes any of the best moves.
+		seat := s.Mover()
+		for ply := 0; ply < 24 && (!canIdle || ply == 0) && !game.Judge(s).Over(); ply++ {
+			moves := tables.Moves(s)
+			if s.Mover() == seat {
+				moves = tables.Best(s, moves)
+			}
+			m := moves[0]
+			if s.Mover() == seat {
+				m = moves[random.IntN(len(moves))]
+			}
+			if s.Play(m.Move); canIdle && !m.Idle || game.Judge(s).Result == game.WinFor(seat.Other()) {
+				t.Fatalf("from %s, play has come to %s by %+v", p.FEN(), s.FEN(), m)
+			}
+		}
+	}
+	if forced == 0 {
+		t.Error("no position needed a check or a chase to hold")
+	}
+}

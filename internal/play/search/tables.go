@@ -42,16 +42,20 @@ func (s *Searcher) searchWithTables(ctx context.Context, r Request, c *clock) Pr
 	counter := &countingOracle{tables: s.tables}
 	var oracle game.Oracle = counter
 	judged := slices.DeleteFunc(s.tables.Moves(s.root), func(m endgame.Move) bool { return len(r.Only) > 0 && !slices.Contains(r.Only, m.Move) })
+	var best []endgame.Move
 	if len(judged) > 0 {
 		counter.hits.Add(int64(len(judged)))
-		r.Only = s.worthSearching(judged, r.Lines)
+		if best = s.tables.Best(s.root, judged); best[0].Outlook == endgame.Draws {
+			best = s.hardestDraws(best)
+		}
+		r.Only = worthSearching(judged, best, r.Lines)
 		c.forced = len(r.Only) == 1
 		if s.tree != nil {
 			// An earlier search may have settled the root's children by the oracle.
 			s.tree.Reset(s.root)
 		}
 	}
-	known := len(judged) > 0 && judged[0].Outlook.Exact()
+	known := len(best) > 0 && best[0].Outlook.Exact()
 	if known || r.Mate > 0 {
 		// An exact result would hide a mate, and make all the ways to a draw look alike.
 		oracle = nil
@@ -63,8 +67,7 @@ func (s *Searcher) searchWithTables(ctx context.Context, r Request, c *clock) Pr
 	}
 	complete := func(p Progress) Progress {
 		if len(judged) > 0 {
-			p.Lines = s.mergeWithTables(p.Lines, judged)
-			p.Lines = p.Lines[:min(len(p.Lines), r.Lines)]
+			p.Lines = s.mergeWithTables(p.Lines, judged, best)
 		} else {
 			s.markCapturesIntoTables(p.Lines)
 		}
@@ -77,26 +80,25 @@ func (s *Searcher) searchWithTables(ctx context.Context, r Request, c *clock) Pr
 	return complete(s.searchWith(ctx, &r, c, oracle))
 }
 
-// worthSearching returns the moves with the best outlook, and as many more as the lines need.
-func (s *Searcher) worthSearching(judged []endgame.Move, lines int) (moves []game.Move) {
-	if lines == 1 && judged[0].Outlook == endgame.Draws {
-		return s.hardestDraws(judged)
-	}
+// worthSearching returns the best moves, and as many more as the lines need. Any move of a win or a loss may turn out to be a mate.
+func worthSearching(judged, best []endgame.Move, lines int) (moves []game.Move) {
 	least := judged[min(lines, len(judged))-1].Outlook
 	for _, m := range judged {
-		if m.Outlook >= least {
+		if slices.Contains(best, m) || m.Outlook >= least && (lines > 1 || decided(m)) {
 			moves = append(moves, m.Move)
 		}
 	}
 	return moves
 }
 
+func decided(m endgame.Move) bool { return m.Outlook == endgame.Wins || m.Outlook == endgame.Loses }
+
 // tableLinePlies bounds the line that is shown for a table's move, since each ply takes a probe for every legal move.
 const tableLinePlies = 12
 
-// mergeWithTables gives each judged move its exact value, and puts the best first. A mate that the search has found keeps
-// its line. Any other win or loss follows the table, which always makes progress. Among the rest, the search decides.
-func (s *Searcher) mergeWithTables(searched []Line, judged []endgame.Move) (lines []Line) {
+// mergeWithTables gives each judged move its exact value, and puts them in order. A mate that the search has found keeps its
+// line. Any other win or loss follows the table, which always makes progress. Among the rest, the search decides.
+func (s *Searcher) mergeWithTables(searched []Line, judged, best []endgame.Move) (lines []Line) {
 	type candidate struct {
 		endgame.Move
 		line  Line
@@ -106,10 +108,9 @@ func (s *Searcher) mergeWithTables(searched []Line, judged []endgame.Move) (line
 	for place, m := range judged {
 		c := candidate{m, Line{Moves: []game.Move{m.Move}}, len(searched) + place}
 		at := slices.IndexFunc(searched, func(l Line) bool { return l.Moves[0] == m.Move })
-		decided := m.Outlook == endgame.Wins || m.Outlook == endgame.Loses
-		if at >= 0 && (!decided || searched[at].Mate > 0 || searched[0].Mate < 0) {
+		if at >= 0 && (!decided(m) || searched[at].Mate > 0 || searched[0].Mate < 0) {
 			c.line, c.place = searched[at], at
-		} else if !decided {
+		} else if !decided(m) && !slices.Contains(best, m) {
 			continue
 		}
 		candidates = append(candidates, c)
@@ -117,11 +118,14 @@ func (s *Searcher) mergeWithTables(searched []Line, judged []endgame.Move) (line
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.Outlook, a.Outlook), cmp.Compare(a.place, b.place))
 	})
+	if at := slices.IndexFunc(candidates, func(c candidate) bool { return decided(c.Move) || slices.Contains(best, c.Move) }); at > 0 {
+		candidates = slices.Concat(candidates[at:at+1], candidates[:at], candidates[at+1:])
+	}
 	for _, c := range candidates[:min(len(candidates), len(searched))] {
 		if c.Outlook.Exact() {
 			c.line.setExact(int(c.Outlook / endgame.Wins))
 		}
-		if c.line.Mate == 0 && c.Outlook.Exact() && c.Outlook != endgame.Draws {
+		if c.line.Mate == 0 && decided(c.Move) {
 			c.line.Moves = s.tables.Line(s.root, c.Move, tableLinePlies)
 		}
 		lines = append(lines, c.line)

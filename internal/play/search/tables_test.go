@@ -3,6 +3,7 @@ package search
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"chuhe/game"
@@ -103,5 +104,30 @@ func TestADrawSetsTheHardestProblem(t *testing.T) {
 	chosen := s.riskAfter(s.Search(t.Context(), Request{Limits: protocol.Limits{Nodes: 500}}).Best.Moves[0])
 	if chosen < 0.75*slices.Max(risks) || chosen <= slices.Min(risks) {
 		t.Errorf("the move leaves a risk of %v, want nearly the most of %v", chosen, risks)
+	}
+}
+
+func TestAWinThatComesTooLateStillFollowsTheTable(t *testing.T) {
+	with, g := newSearcher(t, "")
+	tried := 0
+	for seed := range uint64(150) {
+		for start, result := range with.tables.NewSampler().Draw(1, rand.New(rand.NewPCG(seed, 1))) {
+			s, seat := parse(t, g, strings.Replace(start.FEN(), " 0 1", " 100 51", 1)), start.Mover()
+			if result != game.WinFor(seat) || with.tables.Moves(s)[0].Outlook != endgame.MayWin {
+				continue
+			}
+			for tried++; !game.Judge(s).Over(); {
+				m := with.tables.Moves(s)[0]
+				if with.Jump(s); s.Mover() == seat {
+					if chosen := with.Search(t.Context(), Request{Limits: protocol.Limits{Nodes: 50}}).Best.Moves[0]; m.Outlook == endgame.MayWin && chosen != m.Move {
+						t.Fatalf("%s: got %s, want the table's %s, which never repeats", s.FEN(), s.MoveText(chosen), s.MoveText(m.Move))
+					}
+				}
+				s.Play(m.Move)
+			}
+		}
+	}
+	if tried == 0 {
+		t.Error("no win came too late")
 	}
 }

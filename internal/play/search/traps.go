@@ -10,19 +10,15 @@ import (
 	"chuhe/internal/numeric/fastmath"
 )
 
-// hardestDraws returns the drawing moves after which the opponent is likeliest to go wrong.
-// It avoids checks and chases where it can, since they would lose if they were kept up.
-func (s *Searcher) hardestDraws(judged []endgame.Move) (moves []game.Move) {
+// hardestDraws returns those of the drawing moves after which the opponent is likeliest to go wrong.
+func (s *Searcher) hardestDraws(draws []endgame.Move) (hardest []endgame.Move) {
 	const nearly, negligible = 0.8, 0.01
 	var risks []float32
-	for _, m := range judged {
-		if m.Outlook == endgame.Draws && m.Idle == judged[0].Idle {
-			moves, risks = append(moves, m.Move), append(risks, s.riskAfter(m.Move))
-		}
+	for _, m := range draws {
+		risks = append(risks, s.riskAfter(m.Move))
 	}
 	least := nearly*slices.Max(risks) - negligible
-	var hardest []game.Move
-	for i, m := range moves {
+	for i, m := range draws {
 		if risks[i] >= least {
 			hardest = append(hardest, m)
 		}
