@@ -84,7 +84,8 @@ def main(binary: str) -> None:
         check_outputs(binary, net, sample_fens(binary, run, folder, 200))
         check_gradients(net, dataset)
         check_resaving(binary, run / "champion.safetensors", folder / "copy.safetensors")
-        match = json.loads(chuhe(binary, "arena", f"{net},nodes=32", f"{run},gen=0,nodes=32", "--games", "60", "--json"))
+        limit = "nodes=32,search=mcts"
+        match = json.loads(chuhe(binary, "arena", f"{net},{limit}", f"{run},gen=0,{limit}", "--games", "60", "--json"))
         print(f"It scores {match['score']:.0%} against random weights.")
         if match["score"] < 0.6:
             sys.exit("It has not learned.")

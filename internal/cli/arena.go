@@ -32,14 +32,16 @@ type arenaCommand struct {
 func (*arenaCommand) Help() string {
 	return `Each opening is played with both colours. Results are the first player's.
 
-A player is random, builtin, baseline (a search on material, for banqi and jieqi), a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
+A player is random, builtin, baseline (a search on material), a network file, a run folder (its champion) or engine=COMMAND, followed by comma-separated settings:
 
-    nodes=800  movetime=100ms  clock=10s+100ms   limits (default: nodes=800)
+    nodes=800  movetime=100ms                    limits (default: nodes=800)
+    clock=10s+100ms  clock=40/1:30               clocks; bare numbers are seconds
     name=NAME  threads=N  hash=MB  margin=200ms  any player
     depth=N                                      networks, engines and the baseline
     search=auto|mcts|alphabeta                   networks
+    level=5  elo=2000                            networks: play more weakly
     gen=12  exploration=1.2                      networks: a generation, a constant of the search
-    option.NAME=VALUE  timeout=10s               engines
+    option.NAME=VALUE  timeout=10s  dir=FOLDER   engines
     protocol=uci|uci10|ucci|cecp|mgtp            engines, which are otherwise asked
 
 Examples:

@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"time"
 
+	"chuhe/internal/engine"
 	"chuhe/internal/learn/bench"
+	"chuhe/internal/store/builtin"
+	"chuhe/internal/store/rundir"
 )
 
 type benchCommand struct {
@@ -14,7 +18,7 @@ type benchCommand struct {
 }
 
 func (*benchCommand) Help() string {
-	return `A signature is a hash of fixed searches: MCTS's with a stand-in for the network, and alpha-beta's with the built-in one. It does not depend on the kernels or the clock, and changes when the rules or the search do.
+	return `A signature is a hash of fixed searches: MCTS's with a stand-in for the network, and alpha-beta's with the built-in one. It does not depend on the kernels or the clock, and changes when the rules or the search do. The last line is the engine's, in the form that OpenBench reads.
 
 Examples:
 
@@ -33,6 +37,10 @@ func (c *benchCommand) Run(env *environment) error {
 		return err
 	}
 	report, err := bench.Run(env.ctx, initial.Config, initial.Network, c.Time)
+	var benchmark engine.Benchmark
+	if err == nil && !c.JSON {
+		benchmark, err = engine.Bench(env.ctx, engine.Config{Network: cmp.Or(c.Net, builtin.Name+"-"+initial.Config.Game), Load: rundir.LoadNetwork})
+	}
 	switch {
 	case env.ctx.Err() != nil:
 		env.logf("Interrupted.")
@@ -50,5 +58,6 @@ func (c *benchCommand) Run(env *environment) error {
 	if report.AlphaBetaSignature != "" {
 		env.printf("Alpha-beta %.0f nodes/s, signature %s\n", report.AlphaBetaNodes, report.AlphaBetaSignature)
 	}
+	env.printf("Engine     %v\n", benchmark)
 	return nil
 }

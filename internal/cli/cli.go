@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"chuhe/internal/export/standalone"
 	"chuhe/internal/store/output"
 	"chuhe/internal/store/runconfig"
 	"chuhe/internal/store/rundir"
@@ -85,7 +87,7 @@ var commands = []entry{
 	{"convert", "Write game records as PGN or JSON.", func() command { return new(convertCommand) }},
 	{"engine", "Play for a GUI, over UCI, UCCI, CECP or MGTP.", func() command { return new(engineCommand) }},
 	{"eval", "Show a network's inputs, value and move probabilities.", func() command { return new(evalCommand) }},
-	{"export", "Write a model, or a run's positions, for other programs.", func() command { return new(exportCommand) }},
+	{"export", "Write an engine, a model or a run's positions, for other programs.", func() command { return new(exportCommand) }},
 	{"import", "Add game records to a run, as training data.", func() command { return new(importCommand) }},
 	{"judge", "Play some moves and say how the game stands.", func() command { return new(judgeCommand) }},
 	{"ladder", "Rate the generations of a run, and chart them.", func() command { return new(ladderCommand) }},
@@ -100,6 +102,9 @@ var commands = []entry{
 	{"train", "Train a candidate from a run folder's games.", func() command { return new(trainCommand) }},
 }
 
+// exportedStage is the stage of a program that is an exported engine.
+const exportedStage = "exported engine"
+
 // Main runs chuhe and exits. With a stage's name, the program is that one command.
 func Main(stage string) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -108,6 +113,9 @@ func Main(stage string) {
 	if !signal.Ignored(syscall.SIGHUP) {
 		// A terminal that closes may send this one twice, so it never kills.
 		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
+	if standalone.Running() {
+		stage = exportedStage
 	}
 	os.Exit(execute(&environment{ctx, os.Stdin, os.Stdout, os.Stderr}, stage, os.Args[1:]))
 }
@@ -205,6 +213,9 @@ func newParser(env *environment, stage string) *kong.Kong {
 		kong.Exit(func(int) { panic(helpShown{}) }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.Vars{"version": version()},
+	}
+	if stage == exportedStage {
+		return kong.Must(new(exportedCommands), append(options, kong.Name(filepath.Base(os.Args[0])), kong.Description("An engine that was made with Chuhe."))...)
 	}
 	var root any = &struct {
 		Version kong.VersionFlag `help:"Show which build this is."`

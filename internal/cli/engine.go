@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"math/rand/v2"
+	"strings"
 
 	"chuhe/internal/engine"
 	"chuhe/internal/store/builtin"
@@ -10,7 +11,8 @@ import (
 )
 
 type engineCommand struct {
-	Net string `placeholder:"NET" help:"A network file, a run folder for its champion, RUN,gen=N or builtin-GAME (default: builtin, which plays xiangqi)."`
+	Net string   `placeholder:"NET" help:"A network file, a run folder for its champion, RUN,gen=N or builtin-GAME (default: builtin, which plays xiangqi)."`
+	Set []string `placeholder:"KEY=VALUE" sep:"none" help:"Change the default of an option or of a constant of the search, such as Threads=4. May be repeated."`
 }
 
 func (*engineCommand) Help() string {
@@ -23,8 +25,20 @@ Examples:
 }
 
 func (c *engineCommand) Run(env *environment) error {
-	config := engine.Config{Network: cmp.Or(c.Net, builtin.Name), Load: rundir.LoadNetwork, Seed: rand.Uint64()}
-	return engine.Run(env.ctx, config, env.stdin, env.stdout)
+	config := engine.Config{Network: cmp.Or(c.Net, builtin.Name), Load: rundir.LoadNetwork, Settings: splitSettings(c.Set), Seed: rand.Uint64()}
+	return asEngineUsage(engine.Run(env.ctx, config, env.stdin, env.stdout))
+}
+
+// splitSettings also takes the list that tune prints. A path may have commas of its own.
+func splitSettings(flags []string) (settings []string) {
+	for _, flag := range flags {
+		if name, _, _ := strings.Cut(flag, "="); strings.EqualFold(name, engine.NetworkOption) || strings.EqualFold(name, engine.TablesOption) {
+			settings = append(settings, flag)
+		} else {
+			settings = append(settings, strings.Split(flag, ",")...)
+		}
+	}
+	return settings
 }
 
 const advice = overview + `

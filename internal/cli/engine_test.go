@@ -2,12 +2,15 @@ package cli
 
 import (
 	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/export/standalone"
 	"chuhe/nn"
 )
 
@@ -32,5 +35,25 @@ func TestEnginePlaysTheGivenNetwork(t *testing.T) {
 func TestWithNoArgumentsOnAPipeItIsTheEngine(t *testing.T) {
 	if bare, named := piped(t, "uci\n"), piped(t, "uci\n", "engine", "--net", "builtin"); bare != named || !strings.Contains(bare.stdout, "uciok") {
 		t.Errorf("got %+v, want %+v", bare, named)
+	}
+}
+
+func TestBadEnginesAreNotExported(t *testing.T) {
+	if standalone.CheckSystem("darwin") == nil {
+		t.Error("macOS is not refused")
+	}
+	if err := standalone.CheckSystem(runtime.GOOS); err != nil {
+		t.Skip(err)
+	}
+	out := filepath.Join(t.TempDir(), "engine.exe")
+	for want, flags := range map[string][]string{
+		"not an option": {"--set", "colour=red"}, "outside": {"--set", "aspiration=1"}, "another file": {"--set", "EvalFile=a"},
+		"one line": {"--name", "a\nuciok"}, "--time does not go": {"--time", "1m"},
+	} {
+		fails(t, exitUsage, want, append([]string{"export", "builtin", "--format", "engine", "--out", out}, flags...)...)
+	}
+	fails(t, exitUsage, "--name does not go", "export", "builtin", "--format", "onnx", "--out", out, "--name", "a")
+	if _, err := os.Stat(out); err == nil {
+		t.Error("a file was written")
 	}
 }

@@ -20,12 +20,16 @@ import (
 const minScale, maxScale = 50, 2000
 
 type exportCommand struct {
-	Net    string       `arg:"" help:"A network file or a run folder. All formats but onnx need a run folder."`
-	Format string       `required:"" enum:"onnx,nnue,plain,dataset" placeholder:"onnx|nnue|plain|dataset" help:"What to write."`
+	Net    string       `arg:"" help:"A network file or a run folder. All formats but engine and onnx need a run folder."`
+	Format string       `required:"" enum:"engine,onnx,nnue,plain,dataset" placeholder:"engine|onnx|nnue|plain|dataset" help:"What to write."`
 	Out    string       `required:"" placeholder:"FILE" help:"The file to write, or for dataset a new folder."`
 	Scale  export.Scale `default:"500" placeholder:"N" help:"nnue, plain: units of score for each unit of log-odds (default: 500)."`
 
 	forceFlag
+
+	Name   string   `placeholder:"NAME" help:"engine: what it calls itself (default: Chuhe, with the network's name)."`
+	Author string   `placeholder:"WHO" help:"engine: who made it."`
+	Set    []string `placeholder:"KEY=VALUE" sep:"none" help:"engine: the default of an option or of a constant of the search, or the list that tune prints. May be repeated."`
 
 	Time    time.Duration `default:"10m" placeholder:"10m" help:"nnue: how long to train (default: 10m)."`
 	Threads int           `placeholder:"N" help:"nnue, dataset: threads (default: one a core)."`
@@ -36,10 +40,11 @@ type exportCommand struct {
 }
 
 func (*exportCommand) Help() string {
-	return `onnx is the network itself. nnue trains a Fairy-Stockfish network on the run's positions; Ctrl-C ends that early, and writes it under another name if the file exists. plain is the positions as text for NNUE trainers, and dataset as tensors for PyTorch. What is written appears whole or not at all.
+	return `engine is one executable that plays with the network; it can be made on Linux and Windows, and runs on the system that made it. onnx is the network itself. nnue trains a Fairy-Stockfish network on the run's positions; Ctrl-C ends that early, and writes it under another name if the file exists. plain is the positions as text for NNUE trainers, and dataset as tensors for PyTorch. What is written appears whole or not at all.
 
 Examples:
 
+    chuhe export runs/xiangqi --format engine --out redcliff --name "Red Cliff 1.0" --set Hash=64
     chuhe export runs/xiangqi --format onnx --out chuhe.onnx
     chuhe export runs/xiangqi --format nnue --out xiangqi-chuhe.nnue --time 10m
     chuhe export runs/xiangqi --format plain --out positions.plain --ranks 1-10
@@ -47,7 +52,10 @@ Examples:
 }
 
 // formatsOf names the formats that a flag is for, unless it is for all.
-var formatsOf = map[string][]string{"scale": {"nnue", "plain"}, "time": {"nnue"}, "threads": {"nnue", "dataset"}, "width": {"nnue"}, "ranks": {"plain"}, "tactical": {"plain"}}
+var formatsOf = map[string][]string{
+	"name": {"engine"}, "author": {"engine"}, "set": {"engine"},
+	"scale": {"nnue", "plain"}, "time": {"nnue"}, "threads": {"nnue", "dataset"}, "width": {"nnue"}, "ranks": {"plain"}, "tactical": {"plain"},
+}
 
 // Validate refuses the flags of other formats.
 func (c *exportCommand) Validate(parsed *kong.Context) error {
@@ -77,6 +85,9 @@ func (c *exportCommand) request() (r formats.Request, err error) {
 }
 
 func (c *exportCommand) Run(env *environment) error {
+	if c.Format == "engine" {
+		return c.writeEngine(env)
+	}
 	request, err := c.request()
 	if err != nil {
 		return err

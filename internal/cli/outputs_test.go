@@ -27,6 +27,7 @@ var outputFlags = map[string]string{
 	"convert --out":       "RUN --to xqf",
 	"export --out":        "RUN --format onnx",
 	"ladder --out":        "RUN --games 2 --nodes 1",
+	"run --tensorboard":   "RUN --positions 1 --threads 1",
 	"run --profile":       "RUN --positions 1 --threads 1",
 	// It stops for want of a secret, after it has opened the file and before it connects.
 	"selfplay --receipts": "--join 127.0.0.1:0",
@@ -34,8 +35,8 @@ var outputFlags = map[string]string{
 
 // otherFlags are the flags of free text that name no output, in any command. A run folder has its own
 // rule, which TestAFolderThatIsNoRunIsLeftAlone checks.
-var otherFlags = strings.Fields(`addr anchor config constants dir engine fen fens fingerprint from game games-from init join
-	limit listen moves net openings opponent rules set starts tables zero`)
+var otherFlags = strings.Fields(`addr anchor author config constants dir engine fen fens fingerprint from game games-from init join
+	limit listen moves name net openings opponent rules set starts tables zero`)
 
 func TestEveryFlagThatNamesAnOutputIsKnown(t *testing.T) {
 	seen := map[string]bool{}

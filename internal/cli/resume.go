@@ -48,6 +48,9 @@ func (f matchFlags) cannotStart(env *environment, cause error, games int, asTour
 	if command := f.formerChampionsCommand(stored); isStale && !stale.OnlySearch && command != "" {
 		advice = fmt.Errorf("%w\nA run has a new champion. This goes on with the one that played these games: %s", advice, command)
 	}
+	if stale.Amendments != nil {
+		advice = fmt.Errorf("%w\nThis goes on with the players as they were: %s", advice, f.amendedCommand(stale.Amendments))
+	}
 	if stale.OnlySearch && len(stored.Games) >= games {
 		env.logf("No game is lacking, but %v", advice)
 		return nil
@@ -93,6 +96,15 @@ func (f matchFlags) newMatchCommand() string {
 			arg = journal
 		}
 		words = append(words, shellWord(withKeptGeneration(arg)))
+	}
+	return strings.Join(words, " ")
+}
+
+// amendedCommand returns this command with more settings for some of its players.
+func (f matchFlags) amendedCommand(added map[string]string) string {
+	words := []string{programName()}
+	for _, arg := range f.args {
+		words = append(words, shellWord(arg+added[arg]))
 	}
 	return strings.Join(words, " ")
 }

@@ -12,6 +12,7 @@ import (
 
 	"chuhe/configs"
 	"chuhe/internal/learn/pipeline"
+	"chuhe/internal/learn/tensorboard"
 	"chuhe/internal/learn/train"
 	"chuhe/internal/learn/trend"
 	"chuhe/internal/store/output"
@@ -31,6 +32,8 @@ type runCommand struct {
 	Profile     string         `placeholder:"FILE" help:"Write a CPU profile, for go tool pprof."`
 	Listen      string         `placeholder:"HOST:PORT" help:"Let other machines play for this run. A nats:// or tls:// URL names a NATS server of your own."`
 	Serve       bool           `help:"Show the run on a web page while it trains."`
+	JSON        bool           `name:"json" help:"Print one line of JSON for each event."`
+	TensorBoard string         `name:"tensorboard" placeholder:"FOLDER" help:"Write losses, speeds and measured Elo here, for TensorBoard."`
 	startsFlag
 	fingerprintFlag
 	pageFlags
@@ -44,6 +47,7 @@ Examples:
 
     chuhe run --time 3m
     chuhe run --serve
+    chuhe run --json --tensorboard logs/xiangqi
     chuhe run --dir runs/night --time 8h
     chuhe run --dir runs/a --set train.rate=0.001 --generations 50 --threads 1 --seed 7
     chuhe run --dir runs/endings --init builtin --starts endgames.fen --time 10m
@@ -83,8 +87,11 @@ func (c *runCommand) Run(env *environment) (err error) {
 	if c.Addr != "" && !c.Serve {
 		return usagef("--addr goes with --serve")
 	}
-	if c.Force && c.Profile == "" {
-		return usagef("--force goes with --profile")
+	if c.Force && c.Profile+c.TensorBoard == "" {
+		return usagef("--force goes with --profile or --tensorboard")
+	}
+	if err := output.Distinct(c.Profile, c.TensorBoard); err != nil {
+		return err
 	}
 	profile := profileFile{c.Profile, c.guard(c.Config, c.Starts, c.Init)}
 	// The profile's folder may be the run's, which is yet to be made, so any other error can wait.
@@ -127,6 +134,14 @@ func (c *runCommand) Run(env *environment) (err error) {
 	}
 	defer func() { err = errors.Join(err, stopProfile()) }()
 
+	events := &runEvents{json: c.JSON}
+	if c.TensorBoard != "" {
+		if events.board, err = tensorboard.Open(profile.guard, c.TensorBoard, owner.Dir); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, events.board.Close()) }()
+	}
+
 	first := owner.State.Generation
 	env.logf("Training %s in %s from generation %d (threads: %d). Ctrl-C stops it safely.", owner.Config.Game, owner.Path, first, threads)
 	progress := newStageProgress(env, func(p *stageProgress) (string, float64) {
@@ -142,10 +157,15 @@ func (c *runCommand) Run(env *environment) (err error) {
 		return err
 	}
 	defer closePool()
-	if err := progress.run(threads, func(o pipeline.Options) error { return pipeline.Run(ctx, owner, budget, o, pool) }); err != nil {
+	events.stageProgress = progress
+	events.start(owner.Dir, threads)
+	err = pipeline.Run(ctx, owner, budget, pipeline.Options{Threads: threads, Observer: events}, pool)
+	if progress.clear(); err != nil {
 		return err
 	}
-	printRunSummary(env, owner.Dir, progress)
+	if events.end(owner.Dir); !c.JSON {
+		printRunSummary(env, owner.Dir, progress)
+	}
 	return nil
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"chuhe/internal/match/arena"
 	"chuhe/internal/numeric/tunable"
@@ -18,16 +21,28 @@ type tuneCommand struct {
 	Threads   int      `placeholder:"N" help:"Threads for all the games together (default: one a core)."`
 	Seed      uint64   `default:"1" placeholder:"S" help:"Decides the openings and the trials (default: 1)."`
 	JSON      bool     `name:"json" help:"Print JSON."`
+	OpenBench bool     `name:"openbench" help:"Play nothing, and print the constants as the input of OpenBench's SPSA."`
 	adjudicationFlags
 }
 
 func (*tuneCommand) Help() string {
-	return `It plays the search against itself with its constants moved at random, and follows the wins (SPSA). The result is a list of settings. Add it to a player to test it in a match, or to go on tuning from it. Ctrl-C prints the values so far.
+	return `It plays the search against itself with its constants moved at random, and follows the wins (SPSA). The result is a list of settings. Add it to a player to test it in a match or to go on tuning from it, or give it to the --set of engine or export. Ctrl-C prints the values so far.
 
 Examples:
 
     chuhe tune builtin,movetime=5ms --pairs 5000 --resign-moves 3
-    chuhe tune runs/a,nodes=800 --constants exploration,first_play`
+    chuhe tune runs/a,nodes=800,search=mcts --constants exploration,first_play
+    chuhe tune builtin --openbench`
+}
+
+// Validate refuses the flags of games where none are played.
+func (c *tuneCommand) Validate(parsed *kong.Context) error {
+	for _, step := range parsed.Path {
+		if c.OpenBench && step.Flag != nil && !slices.Contains([]string{"openbench", "constants", "rate"}, step.Flag.Name) {
+			return fmt.Errorf("--%s does not go with --openbench", step.Flag.Name)
+		}
+	}
+	return nil
 }
 
 // A tuneReport is what tune prints as JSON.
@@ -54,6 +69,12 @@ func (c *tuneCommand) Run(env *environment) error {
 	tuning, err := match.Tuning(c.Constants)
 	if err != nil {
 		return usageError{err}
+	}
+	if c.OpenBench {
+		for _, constant := range tuning.Constants {
+			env.printf("%s\n", constant.OpenBench(c.Rate))
+		}
+		return nil
 	}
 	var report tuneReport
 	progress := newMeter(env, c.Pairs)

@@ -6,7 +6,7 @@ import (
 )
 
 func TestTunedSettingsAreAPlayers(t *testing.T) {
-	for player, constant := range map[string]string{"builtin,depth=2": "reduction=", "builtin,nodes=10": "exploration="} {
+	for player, constant := range map[string]string{"builtin,depth=2": "reduction=", "builtin,nodes=10,search=mcts": "exploration="} {
 		r := decoded[tuneReport](t, "tune", player, "--pairs", "3", "--max-moves", "10")
 		if r.Pairs != 3 || r.Interrupted || !strings.Contains(r.Settings, constant) {
 			t.Errorf("%s: got %+v, want 3 pairs and a value for %s", player, r, constant)
@@ -22,9 +22,21 @@ func TestTuneMovesAwayFromABadValue(t *testing.T) {
 	}
 }
 
+func TestConstantsInOpenBenchsForm(t *testing.T) {
+	for want, args := range map[string][]string{
+		"aspiration, int, 20, 4, 200, 10, 0.002\n":           {"builtin,aspiration=20", "--constants", "aspiration", "--rate", "0.002"},
+		"exploration, float, 1.25, 0.01, 100, 0.15, 0.006\n": {"builtin,exploration=1.25", "--constants", "exploration"},
+	} {
+		if got := succeeds(t, append([]string{"tune", "--openbench"}, args...)...); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestTuneRefusals(t *testing.T) {
+	fails(t, exitUsage, "--pairs does not go", "tune", "builtin", "--openbench", "--pairs", "3")
 	fails(t, exitUsage, "only a network", "tune", "random")
-	fails(t, exitUsage, `no constant "reduction"`, "tune", "builtin,nodes=5", "--constants", "reduction")
+	fails(t, exitUsage, `no constant "reduction"`, "tune", "builtin,search=mcts", "--constants", "reduction")
 	fails(t, exitUsage, "--pairs is 0", "tune", "builtin", "--pairs", "0")
 	fails(t, exitUsage, "--rate is 2", "tune", "builtin", "--rate", "2")
 	fails(t, exitFailed, "only xiangqi", "tune", "builtin-banqi,search=alphabeta")

@@ -72,7 +72,7 @@ func TestUnknownInputIsPassedOver(t *testing.T) {
 	if got := g.sync("", "frobnicate 3", "\x00\xff", "setoption", "setoption name", "setoption name Nope value 1", "stop", "ponderhit"); len(got) != 1 {
 		t.Errorf("want only readyok, got:\n%v", got)
 	}
-	g.wantText(g.ask("go sideways depth x nodes 20"), "depth needs a number", " nodes 20 ")
+	g.wantText(g.ask("go sideways depth x nodes 2000"), "depth needs a number", " nodes 2000 ")
 }
 
 func TestBadOptionValuesAreNamed(t *testing.T) {

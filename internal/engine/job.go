@@ -14,6 +14,8 @@ import (
 type job struct {
 	protocol.Go
 	settings settings
+	// began is when its clock started.
+	began time.Time
 	// perft, if not 0, is the depth of a count, which takes the place of the search.
 	perft int
 
@@ -31,10 +33,10 @@ type job struct {
 func (j *job) request(random *rand.Rand) search.Request {
 	if j.Infinite {
 		// Analysis has no clock, and is always at full strength.
-		return search.Request{Limits: protocol.Limits{Nodes: j.Nodes, Depth: j.Depth}, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV}
+		return search.Request{Limits: protocol.Limits{Nodes: j.Nodes, Depth: j.Depth}, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV, Began: j.began}
 	}
 	r := search.Request{
-		Limits: j.Limits, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV, Handicap: search.Skill(j.settings.skill, random),
+		Limits: j.Limits, Mate: j.Mate, Only: j.Only, Lines: j.settings.multiPV, Level: j.settings.level(), Random: random, Began: j.began,
 		Overhead: time.Duration(j.settings.overheadMS) * time.Millisecond, Ponders: j.settings.ponder,
 	}
 	if j.Ponder {
@@ -77,7 +79,10 @@ func (j *job) windDown() {
 
 func (j *job) isLong() bool {
 	r := j.request(nil)
-	if j.settings.searchConfig().UsesAlphaBeta(r) {
+	if r.Level.Nodes > 0 {
+		return false
+	}
+	if j.settings.searchConfig().UsesAlphaBeta() {
 		return (r.Depth == 0 || r.Depth > longDepth) && (r.Nodes == 0 || r.Nodes > longSimulations)
 	}
 	return r.Simulations() > longSimulations

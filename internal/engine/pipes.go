@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 )
 
 // maxLine has room for a game of 200,000 plies.
@@ -19,11 +20,15 @@ type line struct {
 	text    string
 	tooLong bool
 	err     error
+	arrived time.Time
 }
+
+// linesAhead is how many lines are read before they are obeyed, so that each is timed as it arrives.
+const linesAhead = 64
 
 // readLines sends the lines of in on a channel, which it closes at their end.
 func readLines(ctx context.Context, in io.Reader) <-chan line {
-	lines := make(chan line)
+	lines := make(chan line, linesAhead)
 	go func() {
 		defer close(lines)
 		reader := bufio.NewReaderSize(in, maxLine)
@@ -32,7 +37,7 @@ func readLines(ctx context.Context, in io.Reader) <-chan line {
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			l := line{text: string(text), tooLong: more, err: err}
+			l := line{text: string(text), tooLong: more, err: err, arrived: time.Now()}
 			for more && err == nil {
 				_, more, err = reader.ReadLine()
 			}

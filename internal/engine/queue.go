@@ -13,6 +13,8 @@ type queue struct {
 	// ctx ends every job.
 	ctx     context.Context
 	pending []*job
+	// lastEnd is when the last job ended. Only the running job touches it.
+	lastEnd time.Time
 }
 
 // add runs work when the earlier jobs are over, and then the answer that it returns.
@@ -38,7 +40,10 @@ func (q *queue) add(j *job, work func(context.Context) (answer func())) {
 		}
 		unwatch := context.AfterFunc(attended, j.windDown)
 		defer unwatch()
+		// A script's search that has waited its turn still gets its whole time.
+		j.began = later(j.began, q.lastEnd)
 		answer := work(ctx)
+		q.lastEnd = time.Now()
 		j.answered.Store(true)
 		answer()
 	}()

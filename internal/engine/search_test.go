@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 	"chuhe/mcts"
 )
 
@@ -30,12 +31,11 @@ func TestEveryLimitEndsASearch(t *testing.T) {
 	}
 }
 
-func TestAutoTakesMCTSForNodesAndAlphaBetaForDepth(t *testing.T) {
+func TestAutoTakesAlphaBetaUnderEveryLimit(t *testing.T) {
 	g := connect(t)
-	g.wantText(g.ask("go nodes 64"), "info depth 6 ")
+	g.wantText(g.ask("go nodes 2000"), "info depth 2 ", " nodes 2000 ")
 	g.wantText(g.ask("go depth 2"), "info depth 1 ", "info depth 2 ")
-	g.wantText(g.ask("go nodes 64"), "info depth 6 ")
-	g.wantText(g.ask("setoption name Search value AlphaBeta", "go nodes 2000"), "info depth 1 ", " nodes 2000 ")
+	g.wantText(g.ask("setoption name Search value MCTS", "go nodes 64"), "info depth 6 ")
 	g.wantText(g.sync("setoption name Search value minimax"), "auto, mcts or alphabeta")
 }
 
@@ -124,7 +124,7 @@ func liveBytes() int {
 
 func TestHashCapsTheTree(t *testing.T) {
 	g := connect(t)
-	g.sync("setoption name Hash value 1", "setoption name Threads value 2")
+	g.sync("setoption name Search value mcts", "setoption name Hash value 1", "setoption name Threads value 2")
 	before := liveBytes()
 	const simulations = 6 << 20 / mcts.BytesPerSimulation
 	lines := g.ask(fmt.Sprint("go nodes ", simulations))
@@ -139,9 +139,9 @@ func TestOneHashServesBothSearches(t *testing.T) {
 	g.sync("setoption name Hash value 1")
 	before := liveBytes()
 	g.sync(fmt.Sprint("setoption name Hash value ", hashMB))
-	for _, limit := range []string{"depth 3", "nodes 100", "depth 3"} {
-		if g.ask("go " + limit); liveBytes()-before > hashMB<<20+others {
-			t.Errorf("after go %s the heap has grown by %d bytes, want about %d MiB at most", limit, liveBytes()-before, hashMB)
+	for _, search := range []string{"alphabeta", "mcts", "alphabeta"} {
+		if g.ask("setoption name Search value "+search, "go depth 3"); liveBytes()-before > hashMB<<20+others {
+			t.Errorf("after %s the heap has grown by %d bytes, want about %d MiB at most", search, liveBytes()-before, hashMB)
 		}
 	}
 }
@@ -159,7 +159,7 @@ func TestTheTreeIsKeptWithinAGame(t *testing.T) {
 	}
 
 	g := connect(t)
-	g.ask("setoption name MultiPV value 2", "go nodes 300")
+	g.ask("setoption name Search value mcts", "setoption name MultiPV value 2", "go nodes 300")
 	if kept, cleared := g.ask("go nodes 1"), g.ask("ucinewgame", "go nodes 1"); kept.count(" pv ") != 2 || cleared.count(" pv ") != 1 {
 		t.Errorf("want 2 lines with the tree kept:\n%v\nand 1 with it cleared:\n%v", kept, cleared)
 	}
@@ -171,19 +171,24 @@ func TestTheTreeIsKeptWithinAGame(t *testing.T) {
 	}
 }
 
-func TestSkillLimitsPlayButNotAnalysis(t *testing.T) {
-	g := connect(t)
-	g.send("setoption name Skill Level value 6")
-	played := map[string]bool{}
-	for range 20 {
-		s := g.ask("go nodes 100000").search()
-		if played[s.Move] = true; s.Nodes != 32 {
-			t.Fatalf("level 6 ran %d simulations, want 32", s.Nodes)
+func TestALevelLimitsPlayButNotAnalysis(t *testing.T) {
+	for _, options := range []string{
+		"setoption name Skill Level value 6\nsetoption name UCI_Elo value 99999",
+		fmt.Sprint("setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value ", search.SkillElo(6)),
+	} {
+		g := connect(t)
+		g.sync("setoption name Search value mcts", options)
+		played := map[string]bool{}
+		for range 20 {
+			s := g.ask("go nodes 100000").search()
+			if played[s.Move] = true; int(s.Nodes) > search.LevelOfSkill(6).Nodes {
+				t.Fatalf("after %q it ran %d simulations, want those of %+v", options, s.Nodes, search.LevelOfSkill(6))
+			}
 		}
+		if len(played) < 2 {
+			t.Errorf("it always played %v, want several moves", played)
+		}
+		g.send("go infinite")
+		g.until("info depth 10 ")
 	}
-	if len(played) < 2 {
-		t.Errorf("it always played %v, want several moves", played)
-	}
-	g.send("go infinite")
-	g.wantText(g.until("info depth 4"), "info depth 1 ")
 }

@@ -25,6 +25,9 @@ type searcher struct {
 	warnings []error
 }
 
+// TCHESS takes a move for that of the search before, and drops it, unless it has seen a depth below staleDepth.
+const staleDepth = 5
+
 // choose searches, and returns the play expected, which is empty if there is no move.
 func (s *searcher) choose(ctx context.Context, j *job, l protocol.Listener) (moves []string, wouldDraw bool) {
 	if len(j.Only) == 0 {
@@ -39,8 +42,14 @@ func (s *searcher) choose(ctx context.Context, j *job, l protocol.Listener) (mov
 	}
 	s.moveTo(j.Position)
 	request := j.request(s.random)
+	s.WarmDuring(request)
+	reported := false
 	request.Report = func(p search.Progress) {
 		s.collectGarbage()
+		if !reported && p.Depth >= staleDepth {
+			l.Progress(protocol.Progress{Depth: 1})
+		}
+		reported = true
 		l.Progress(j.describe(p))
 	}
 	found := s.Search(ctx, request)

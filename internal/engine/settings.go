@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"chuhe/game"
 	"chuhe/game/all"
-	"chuhe/game/xiangqi"
 	"chuhe/internal/endgame"
 	"chuhe/internal/machine"
-	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
 	"chuhe/nn"
 )
@@ -22,10 +19,12 @@ import (
 type settings struct {
 	game    game.Game
 	network *nn.Network
-	search  search.Settings
+	// networkName is what the network was loaded by.
+	networkName string
+	search      search.Settings
 
-	threads, hashMB, multiPV, overheadMS, skill int
-	showWDL, ponder                             bool
+	threads, hashMB, multiPV, overheadMS, skill, elo int
+	showWDL, ponder, limitStrength                   bool
 	// clearings counts the requests to forget what was searched.
 	clearings int
 }
@@ -43,53 +42,6 @@ const (
 
 // maxHashMB leaves half the memory to others.
 func maxHashMB() int { return int(max(1, min(machine.Memory()/2>>20, largestHashMB))) }
-
-func (e *engine) setDefaults() error {
-	s := &e.settings
-	s.search = search.Defaults()
-	if err := e.loadNetwork(e.config.Network); err != nil {
-		return err
-	}
-	rules := s.game.Rules()
-	e.options = []protocol.Option{
-		protocol.SpinOption("Threads", "threads", 1, 1, maxThreads, into(&s.threads)),
-		protocol.SpinOption("Hash", "hashsize", min(defaultHashMB, maxHashMB()), 1, maxHashMB(), into(&s.hashMB)),
-		{Name: "Clear Hash", UCCIName: "newgame", Type: protocol.Button, Set: func(string) error {
-			e.NewGame()
-			return nil
-		}},
-		{Name: "Search", UCCIName: "search", Type: protocol.Combo, Default: search.Auto, Choices: []string{search.Auto, search.MCTS, search.AlphaBeta}, Set: e.chooseSearch},
-		protocol.CheckOption("Ponder", "ponder", &s.ponder),
-		protocol.SpinOption("MultiPV", "multipv", 1, 1, maxMultiPV, into(&s.multiPV)),
-		protocol.SpinOption("Move Overhead", "overhead", 30, 0, 5000, into(&s.overheadMS)),
-		protocol.SpinOption("Skill Level", "skill", search.FullSkill, 0, search.FullSkill, into(&s.skill)),
-		protocol.CheckOption("UCI_ShowWDL", "", &s.showWDL),
-		{Name: "EvalFile", UCCIName: "evalfile", Type: protocol.String, Default: e.config.Network, Set: e.loadNetwork},
-		{Name: "TablePath", UCCIName: "tablepath", Type: protocol.String, Default: emptyText, Set: e.findTables},
-		{Name: "Rules", UCCIName: "rules", Type: protocol.Combo, Default: rules.Repetition, Choices: []string{game.Asian, game.CheckOnly},
-			Set: func(value string) error {
-				return e.ChangeRules(func(r *game.Rules) { r.Repetition = strings.ToLower(value) })
-			}},
-		protocol.SpinOption("No Capture Limit", "nocapturelimit", rules.NoCaptureLimit, 1, game.MaxNoCaptureLimit, func(plies int) error {
-			return e.ChangeRules(func(r *game.Rules) { r.NoCaptureLimit = plies })
-		}),
-	}
-	if rules.Repetition == "" {
-		e.options = slices.DeleteFunc(e.options, func(o protocol.Option) bool { return o.Name == "Rules" })
-	}
-	if s.game.Name() != xiangqi.Name {
-		e.options = slices.DeleteFunc(e.options, func(o protocol.Option) bool { return o.Name == "TablePath" })
-	}
-	for _, o := range e.options {
-		if o.Type == protocol.String {
-			continue
-		}
-		if err := o.Set(o.Default); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 func (e *engine) chooseSearch(name string) error {
 	chosen := e.settings.search
@@ -117,6 +69,14 @@ func (s *settings) searchConfig() search.Config {
 	return search.Config{Settings: s.search, Game: s.game, Network: s.network, Threads: s.threads, Bytes: s.hashMB << 20}
 }
 
+// level follows UCI_Elo if the strength is limited, and otherwise the skill level.
+func (s *settings) level() search.Level {
+	if s.limitStrength {
+		return search.LevelOfElo(s.elo)
+	}
+	return search.LevelOfSkill(s.skill)
+}
+
 func into(field *int) func(int) error {
 	return func(n int) error {
 		*field = n
@@ -132,6 +92,9 @@ func (e *engine) loadNetwork(name string) error {
 	// Reading a device or a pipe might never end.
 	if info, err := os.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is neither a file nor a folder", name)
+	} else if err != nil && name == e.settings.networkName {
+		// It is no file that may have changed, and a GUI may send it just before a search.
+		return nil
 	}
 	network, err := e.config.Load(name)
 	if err != nil {
@@ -145,7 +108,11 @@ func (e *engine) loadNetwork(name string) error {
 	if _, err := network.NewEncoder(e.settings.game); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	e.settings.network = network
+	// The same network again leaves the search what it has learned.
+	if old := e.settings.network; old == nil || old.Generation != network.Generation || !slices.Equal(old.Weights, network.Weights) {
+		e.settings.network = network
+	}
+	e.settings.networkName = name
 	return nil
 }
 

@@ -20,4 +20,4 @@ stop "$worker"
 "$chuhe" run --dir "$work/local" --seed "$seed" --time "$limit" --threads 2 >"$work/local.log" 2>&1
 
 for run in pooled local; do "$chuhe" status --dir "$work/$run"; done
-"$chuhe" arena "$work/pooled,nodes=200" "$work/local,nodes=200" --games "$games"
+"$chuhe" arena "$work/pooled,nodes=200,search=mcts" "$work/local,nodes=200,search=mcts" --games "$games"

@@ -70,7 +70,7 @@ func AlphaBetaSignature(g game.Game) (string, error) {
 
 // alphaBetaGame searches the first plies of a game against itself, and counts the nodes.
 func alphaBetaGame(ctx context.Context, g game.Game, network *nn.Network, nodes int, each func(search.Progress)) (total int64, err error) {
-	settings := search.Defaults().For(g, protocol.Limits{})
+	settings := search.Strongest(g)
 	settings.Tables = endgame.Off
 	searcher, err := search.New(search.Config{Settings: settings, Game: g, Network: network, Bytes: 16 << 20})
 	if err != nil {

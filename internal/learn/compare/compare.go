@@ -64,7 +64,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	var opponent *arena.Player
 	if o.Opponent != nil {
 		// A bad opponent must not come to light only after the training.
-		if opponent, err = arena.Load(ctx, *o.Opponent, g); err != nil {
+		if opponent, err = arena.Load(ctx, o.Opponent.ForRating(), g); err != nil {
 			return nil, err
 		}
 	}
@@ -134,7 +134,7 @@ func (o Options) load(ctx context.Context, trials []trial, g game.Game) (players
 func (o Options) spec(path string) (arena.Spec, error) {
 	spec, err := arena.ParseSpec("network," + o.Limit)
 	spec.Network, spec.Text, spec.Name = path, path, path
-	return spec, err
+	return spec.ForRating(), err
 }
 
 // pair returns the pairings of load's players, and the games of each. An opponent is the player after those.

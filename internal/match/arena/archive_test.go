@@ -252,3 +252,22 @@ func FuzzParseJournal(f *testing.F) {
 		}
 	})
 }
+
+func TestAJournalFromBeforeTablesSaysHowToGoOn(t *testing.T) {
+	network, path := networkFile(t, 1, xiangqi.Name), filepath.Join(t.TempDir(), "journal")
+	first, second := network+",nodes=20", network+",nodes=20,search=alphabeta"
+	old := newMatch(t, first+",search=mcts,tables=off", second+",tables=off")
+	playArchived(t, old, 2, path, "")
+	// The release kept a search that was named among the player's settings.
+	quoted := func(identity string) []byte { text, _ := json.Marshal(identity); return text }
+	writeFile(t, path, bytes.Replace(readFile(t, path), quoted(old.Players[1].Identity()), quoted(old.Players[1].FormerIdentity()), 1))
+
+	_, err := newMatch(t, first, second).OpenArchive(Files{Journal: path}, new(Tally))
+	stale, _ := errors.AsType[StaleError](err)
+	if stale.Amendments[first] != ",search=mcts,tables=off" || stale.Amendments[second] != ",tables=off" {
+		t.Fatalf("got %v and %q, want the settings of the players as they were", err, stale.Amendments)
+	}
+	if _, fresh := playArchived(t, newMatch(t, first+stale.Amendments[first], second+stale.Amendments[second]), 3, path, ""); fresh != 1 {
+		t.Errorf("%d games were played, want 1", fresh)
+	}
+}

@@ -131,6 +131,4 @@ func TestTheBaselineBeatsRandomAndItsGamesReadBack(t *testing.T) {
 		_, err := opening.ReadBook(pgn, testGame, 0, func(error) {})
 		errtest.Want(t, err, "is of "+name+", not xiangqi")
 	}
-	_, err := Load(t.Context(), spec(t, "baseline"), testGame)
-	errtest.Want(t, err, "xiangqi has no baseline")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"chuhe/internal/match/external"
 	"chuhe/internal/play/search"
 	"chuhe/internal/store/rundir"
 )
@@ -23,9 +24,18 @@ import (
 //   - its settings: every field of [Spec] that has a name in JSON.
 //
 // Give a new field of Spec the option omitempty, so that those who do not use it keep their stored results.
-func (p *Player) Identity() string { return p.identityWith(p.files) }
+func (p *Player) Identity() string { return p.identityWith(p.files, p.decidingSpec()) }
 
-func (p *Player) identityWith(files []playerFile) string {
+// decidingSpec leaves out a network's choice of search, which its identity states whether it was named or not.
+func (p *Player) decidingSpec() Spec {
+	spec := p.Spec
+	if spec.Network != "" {
+		spec.Options = slices.DeleteFunc(slices.Clone(spec.Options), func(o external.Option) bool { return o.Name == "search" })
+	}
+	return spec
+}
+
+func (p *Player) identityWith(files []playerFile, spec Spec) string {
 	parts := []string{p.kind}
 	if p.search.Network != nil {
 		parts = append(parts, p.search.Settings.Identity(p.search.Game))
@@ -36,13 +46,13 @@ func (p *Player) identityWith(files []playerFile) string {
 	for _, f := range files {
 		parts = append(parts, f.String())
 	}
-	settings, _ := json.Marshal(p.Spec) // strings and numbers always encode
+	settings, _ := json.Marshal(spec) // strings and numbers always encode
 	return strings.Join(append(parts, string(settings)), " ")
 }
 
 // FormerIdentity is how results name this player if they were stored before its files counted.
 // Ask [Player.ChangedSince] whether they are still its own.
-func (p *Player) FormerIdentity() string { return search.FormerIdentity(p.identityWith(nil)) }
+func (p *Player) FormerIdentity() string { return search.FormerIdentity(p.identityWith(nil, p.Spec)) }
 
 // ChangedSince reports whether any file that the player reads was written after some time.
 func (p *Player) ChangedSince(when time.Time) bool {
@@ -54,8 +64,9 @@ func (p *Player) hadAnotherSearch(stored string) bool {
 	if p.search.Network == nil || stored == p.Identity() {
 		return false
 	}
-	own := describe(p.Identity())
-	return describe(stored) == own || describe(stored) == strings.Replace(own, p.kind, p.kindInItsFile(), 1)
+	return slices.ContainsFunc([]string{describe(p.Identity()), describe(p.FormerIdentity())}, func(own string) bool {
+		return describe(stored) == own || describe(stored) == strings.Replace(own, p.kind, p.kindInItsFile(), 1)
+	})
 }
 
 // kindInItsFile names a network by the bytes of its file. For a file in an earlier format,

@@ -67,6 +67,8 @@ type StaleError struct {
 	error
 	// OnlySearch means that the match is the same, but for the version of Chuhe's search.
 	OnlySearch bool
+	// Amendments, if not nil, has the settings under which the games can go on, by the text of the player to add them to.
+	Amendments map[string]string
 }
 
 // Fingerprint is the same for matches that can share a journal.
@@ -116,14 +118,11 @@ func (ms Matches) resume(path string) (games []*Played, err error) {
 	if err != nil {
 		return nil, err
 	}
-	former := ms.journalHeader(func(p *Player) string {
-		if p.ChangedSince(info.ModTime()) {
-			return p.Identity()
+	if respelled := ms.respell(header, info.ModTime(), nil); !maps.Equal(respelled, want) {
+		if added := ms.amendments(header, info.ModTime()); added != nil {
+			return nil, StaleError{errors.New("its networks played with another search, or without endgame tables"), true, added}
 		}
-		return p.FormerIdentity()
-	})
-	if !maps.Equal(header, want) && !maps.Equal(header, former) {
-		return nil, ms.difference(header, want)
+		return nil, ms.difference(respelled, want)
 	}
 	if games, err = ms.parseGames(lines); err != nil {
 		return nil, StaleError{error: err}
@@ -163,7 +162,7 @@ func (ms Matches) difference(header, want map[string]string) StaleError {
 			return StaleError{error: fmt.Errorf("it holds another match: its %s is %s, not %s", key, header[key], want[key])}
 		}
 	}
-	return StaleError{errors.New("the search has changed since its games were played, in a new version of Chuhe"), true}
+	return StaleError{error: errors.New("the search has changed since its games were played, in a new version of Chuhe"), OnlySearch: true}
 }
 
 // parseGames returns the intact games, and the error of the first line that is none.

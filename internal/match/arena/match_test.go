@@ -134,7 +134,7 @@ func TestRepeatedGamesAreNotDistinct(t *testing.T) {
 
 func TestANetworkKeepsToItsLimits(t *testing.T) {
 	network := networkFile(t, 1, xiangqi.Name)
-	m := newMatch(t, network+",nodes=30,threads=2", network+",clock=100ms+1ms,margin=1m,exploration=2")
+	m := newMatch(t, network+",nodes=30,search=mcts,threads=2", network+",clock=100ms+1ms,margin=1m,exploration=2")
 	// Moves on a clock vary from run to run, so the position has no mate that could end a game early.
 	m.Book = book(t, "2bakab2/9/9/p8/9/9/8P/9/4A4/2BAK1B2 w - - 0 1")
 	m.Adjudication.MaxMoves = 4
@@ -326,5 +326,25 @@ func TestAPairSharesItsDealAndPlayersSeeOnlyTheirView(t *testing.T) {
 	}
 	if len(deals) < 2 {
 		t.Error("every pair had the same deal")
+	}
+}
+
+func TestRatingsKeepToMCTSUnderNodes(t *testing.T) {
+	for settings, want := range map[string]string{"nodes=9": " mcts ", "depth=2": " alphabeta ", "nodes=9,search=alphabeta": " alphabeta ", "level=1": " alphabeta "} {
+		p, err := Load(t.Context(), spec(t, networkFile(t, 1, xiangqi.Name)+","+settings).ForRating(), testGame)
+		if err != nil || !strings.Contains(p.Identity(), want) || strings.Contains(p.Identity(), "tables=") {
+			t.Errorf("%s: got %v and %s, want%swithout tables", settings, err, p.Identity(), want)
+		}
+	}
+}
+
+func TestTheWeakestLevelLosesToMaterialAndBeatsChance(t *testing.T) {
+	for opponent, wins := range map[string]bool{"baseline,plies=1": false, "random": true} {
+		m := newMatch(t, "builtin,level=0", opponent)
+		m.Adjudication = Adjudication{}
+		// Games counts the losses, the draws and the wins.
+		if tally, _ := play(t, m, 12); wins && tally.Games[2] <= 6 || !wins && tally.Games[0] <= 6 {
+			t.Errorf("against %s it has %v, want most games won: %v", opponent, tally.Games, wins)
+		}
 	}
 }

@@ -1,13 +1,13 @@
 package arena
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"os"
 	"time"
 
@@ -86,10 +86,9 @@ func (p *Player) Hold() (release func()) {
 }
 
 // NewPlayer returns the player of a network that is at hand, for a match that keeps no journal.
-// Such a match rates the network itself, so it has no endgame tables unless the spec names some.
+// Such a match rates the network itself: see [Spec.ForRating].
 func NewPlayer(spec Spec, network *nn.Network, g game.Game) (*Player, error) {
-	spec.Tables = cmp.Or(spec.Tables, endgame.Off)
-	p := &Player{Spec: spec}
+	p := &Player{Spec: spec.ForRating()}
 	return p, p.useNetwork(network, g)
 }
 
@@ -107,7 +106,7 @@ func (p *Player) useNetwork(network *nn.Network, g game.Game) error {
 	for _, refusal := range p.tables.TakeRefusals() {
 		p.Warnings = append(p.Warnings, refusal.Error())
 	}
-	p.search = search.Config{Settings: settings.For(g, p.Spec.limits()), Game: g, Network: network, Threads: p.Spec.Threads}
+	p.search = search.Config{Settings: settings.For(g), Game: g, Network: network, Threads: p.Spec.Threads}
 	p.search.Bytes = p.Spec.searchBytes(p.search.Settings)
 	p.newAgent = p.newNetworkAgent
 	return settings.Check(g)
@@ -121,6 +120,9 @@ func (s *Spec) searchSettings() (search.Settings, error) {
 		if err := settings.Set(option.Name, option.Value); err != nil {
 			return settings, err
 		}
+	}
+	if s.rated && s.Nodes > 0 && s.Level == (search.Level{}) && settings.Search() == search.Auto {
+		return settings, settings.Set("search", search.MCTS)
 	}
 	return settings, nil
 }
@@ -138,8 +140,10 @@ func (s *Spec) searchBytes(settings search.Settings) int {
 	if limits := s.limits(); limits.Timed() {
 		nodes = float64(limits.Time(0)/nodeTime) * float64(max(s.Threads, 1))
 	}
-	if s.Nodes > 0 {
-		nodes = min(nodes, float64(s.Nodes))
+	for _, limit := range []int{s.Nodes, s.Level.Nodes} {
+		if limit > 0 {
+			nodes = min(nodes, float64(limit))
+		}
 	}
 	if s.Depth > 0 {
 		nodes = min(nodes, math.Exp2(float64(s.Depth+4)))
@@ -148,27 +152,32 @@ func (s *Spec) searchBytes(settings search.Settings) int {
 }
 
 // A networkAgent has one searcher, which follows the game and outlasts it.
-type networkAgent struct{ *search.Searcher }
+type networkAgent struct {
+	*search.Searcher
+	level  search.Level
+	random *rand.Rand
+}
 
 func (p *Player) newNetworkAgent() (agent, error) {
 	searcher, err := search.New(p.search)
 	if err != nil {
 		return nil, err
 	}
-	searcher.Warm(search.Request{})
-	return networkAgent{searcher}, nil
+	searcher.Warm()
+	return &networkAgent{Searcher: searcher, level: p.Spec.Level}, nil
 }
 
-func (a networkAgent) Begin(_ context.Context, view game.State, _ uint64) error {
+func (a *networkAgent) Begin(_ context.Context, view game.State, seed uint64) error {
+	a.random = rand.New(rand.NewPCG(seed, 0))
 	a.Reset(view)
 	return nil
 }
 
-func (a networkAgent) Observe(m game.Move)         { a.Advance(m) }
-func (networkAgent) Prepare(context.Context) error { return nil }
-func (networkAgent) Release(bool)                  {}
+func (a *networkAgent) Observe(m game.Move)         { a.Advance(m) }
+func (*networkAgent) Prepare(context.Context) error { return nil }
+func (*networkAgent) Release(bool)                  {}
 
-func (a networkAgent) Choose(ctx context.Context, limits protocol.Limits) (choice, error) {
-	found := a.Search(ctx, search.Request{Limits: limits, Overhead: moveOverhead})
+func (a *networkAgent) Choose(ctx context.Context, limits protocol.Limits) (choice, error) {
+	found := a.Search(ctx, search.Request{Limits: limits, Overhead: moveOverhead, Level: a.level, Random: a.random})
 	return choice{Move: found.Best.Moves[0], Score: found.Best.Score(), Scored: true, Nodes: int64(found.Nodes)}, nil
 }

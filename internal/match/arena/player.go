@@ -65,7 +65,7 @@ func Load(ctx context.Context, spec Spec, g game.Game) (*Player, error) {
 func (p *Player) loadEngine(ctx context.Context, g game.Game) error {
 	s := p.Spec
 	engine, err := external.Probe(ctx, external.Config{
-		Command: s.Engine, Game: g, Dialect: s.Dialect, Limits: s.limits(), Timeout: s.Timeout,
+		Command: s.Engine, Dir: s.Dir, Game: g, Dialect: s.Dialect, Limits: s.limits(), Timeout: s.Timeout,
 		Threads: s.Threads, HashMB: s.HashMB, Milliseconds: s.Milliseconds, Options: s.Options, Log: s.Log,
 	})
 	if s.DefaultLimit && (errors.Is(err, external.ErrNoNodes) || errors.Is(err, external.ErrWholeSeconds)) {
@@ -119,7 +119,7 @@ func (p *Player) loadBaseline(g game.Game) error {
 	p.About, p.kind = "expectiminimax on material", "baseline"
 	p.newAgent = func() (agent, error) {
 		searcher, err := baseline.New(g)
-		return &baselineAgent{searcher: searcher}, err
+		return &baselineAgent{searcher: searcher, blind: p.Spec.Blind}, err
 	}
 	_, err := p.newAgent()
 	return err
@@ -128,6 +128,7 @@ func (p *Player) loadBaseline(g game.Game) error {
 type baselineAgent struct {
 	follower
 	searcher *baseline.Searcher
+	blind    bool
 }
 
 func (a *baselineAgent) Begin(_ context.Context, view game.State, seed uint64) error {
@@ -137,6 +138,6 @@ func (a *baselineAgent) Begin(_ context.Context, view game.State, seed uint64) e
 }
 
 func (a *baselineAgent) Choose(ctx context.Context, limits protocol.Limits) (choice, error) {
-	found := a.searcher.Search(ctx, a.view, baseline.Limits{Nodes: limits.Nodes, Depth: limits.Depth, Time: limits.Time(moveOverhead)})
+	found := a.searcher.Search(ctx, a.view, baseline.Limits{Nodes: limits.Nodes, Depth: limits.Depth, Time: limits.Time(moveOverhead), Blind: a.blind})
 	return choice{Move: found.Move, Score: int(100 * found.Pawns), Scored: true, Nodes: int64(found.Nodes)}, nil
 }

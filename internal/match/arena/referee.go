@@ -42,8 +42,10 @@ func (r *referee) run(ctx context.Context) error {
 		r.adjudicator.earlier = pliesBefore(r.state)
 	}
 	for _, m := range r.played.Opening.Moves {
-		if r.state.Mover() != game.Chance {
+		if mover := r.state.Mover(); mover != game.Chance {
 			r.adjudicator.earlier++
+			// An engine that keeps the game itself counts these moves too.
+			r.seats[mover].countMove()
 		}
 		r.play(m)
 	}
@@ -117,6 +119,9 @@ func (r *referee) ask(ctx context.Context, mover game.Seat) (choice, time.Durati
 	if s.clock.Running() {
 		// After a move that ran into its margin 1 ns is left, since 0 means no clock.
 		s.clock.Left = max(s.clock.Left-spent, 1) + s.clock.Increment
+		if s.countMove() {
+			s.clock.Left += s.spec.Clock
+		}
 	}
 	return c, spent, err
 }

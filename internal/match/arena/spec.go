@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,8 +10,10 @@ import (
 	"time"
 	"unicode"
 
+	"chuhe/internal/endgame"
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/play/search"
 )
 
 const (
@@ -35,20 +38,29 @@ type Spec struct {
 
 	// Engine is an outside engine's command line.
 	Engine string `json:"engine,omitempty"`
+	// Dir is the folder that the engine runs in.
+	Dir string `json:"dir,omitempty"`
 	// Network is a network file or a run folder.
 	Network string `json:"-"`
-	// Baseline is the search on material, for the games with covered pieces.
+	// Baseline is the search on material. Blind stops it at its Depth, whatever captures are pending.
 	Baseline bool `json:"baseline,omitempty"`
+	Blind    bool `json:"blind,omitempty"`
 	// Generation picks a generation of a run, in place of its champion.
 	Generation *int `json:"-"`
 	// Tables is where a network finds its endgame tables, as [endgame.Open] takes it.
 	Tables string `json:"-"`
+	// Level weakens a network.
+	Level search.Level `json:"level,omitzero"`
+	// rated is set by ForRating.
+	rated bool
 
 	Nodes     int           `json:"nodes,omitempty"`
 	Depth     int           `json:"depth,omitempty"`
 	MoveTime  time.Duration `json:"movetime,omitempty"`
 	Clock     time.Duration `json:"clock,omitempty"`
 	Increment time.Duration `json:"increment,omitempty"`
+	// ClockMoves, if not 0, is the number of moves after which Clock is given again.
+	ClockMoves int `json:"clock_moves,omitempty"`
 	// Margin is how far a move may overrun MoveTime or the clock.
 	Margin time.Duration `json:"margin,omitempty"`
 	// Timeout is how long an engine may take over an answer that no time limit covers.
@@ -105,7 +117,7 @@ func (s *Spec) read(text string) error {
 			return fmt.Errorf("%s: %w", key, err)
 		}
 	}
-	if s.DefaultLimit = s.limits() == (protocol.Limits{}); s.DefaultLimit {
+	if s.DefaultLimit = s.limits() == (protocol.Limits{}) && s.Level.Nodes == 0; s.DefaultLimit {
 		if s.Nodes = DefaultNodes; s.Baseline {
 			s.Nodes = defaultBaselineNodes
 		}
@@ -120,7 +132,7 @@ func (s *Spec) read(text string) error {
 func Inputs(specs ...Spec) (names []string) {
 	for _, s := range specs {
 		if s.Engine != "" {
-			names = append(names, external.NamedFiles(s.Engine, s.Options)...)
+			names = append(names, external.NamedFiles(s.Engine, s.Dir, s.Options)...)
 		} else {
 			names = append(names, s.Network)
 		}
@@ -128,11 +140,18 @@ func Inputs(specs ...Spec) (names []string) {
 	return names
 }
 
+// ForRating returns the spec as ladders and a run's own measurements play it, so that their ratings keep one scale.
+// Unless the spec says otherwise, a network then has no endgame tables, and its nodes are simulations of MCTS.
+func (s Spec) ForRating() Spec {
+	s.Tables, s.rated = cmp.Or(s.Tables, endgame.Off), true
+	return s
+}
+
 func (s *Spec) isRandom() bool { return s.Engine == "" && s.Network == "" && !s.Baseline }
 
 // limits returns those of a game's first move.
 func (s *Spec) limits() protocol.Limits {
-	return protocol.Limits{Nodes: s.Nodes, Depth: s.Depth, MoveTime: s.MoveTime, Own: protocol.Clock{Left: s.Clock, Increment: s.Increment}}
+	return protocol.Limits{Nodes: s.Nodes, Depth: s.Depth, MoveTime: s.MoveTime, Own: protocol.Clock{Left: s.Clock, Increment: s.Increment, MovesToGo: s.ClockMoves}}
 }
 
 func (s *Spec) set(key, value string) (err error) {
@@ -145,8 +164,12 @@ func (s *Spec) set(key, value string) (err error) {
 		s.Nodes, err = parseCount(value, 1, math.MaxInt32)
 	case "movetime":
 		s.MoveTime, err = parseTime(value, time.Millisecond)
-	case "clock":
-		s.Clock, s.Increment, err = parseClock(value)
+	case "st":
+		s.MoveTime, err = parseSeconds(value, time.Millisecond)
+	case "clock", "tc":
+		var c protocol.Clock
+		c, err = parseClock(value)
+		s.Clock, s.Increment, s.ClockMoves = c.Left, c.Increment, c.MovesToGo
 	case "margin":
 		s.Margin, err = parseTime(value, 0)
 	case "threads":
@@ -164,6 +187,9 @@ func (s *Spec) setOwn(key, value string) error {
 	switch {
 	case s.Engine != "", !s.isRandom() && key == "depth":
 		return s.setEngine(key, value)
+	case s.Baseline && key == "plies":
+		s.Blind = true
+		return s.setEngine("depth", value)
 	case s.Baseline:
 		return errors.New("the baseline has no such setting")
 	case s.Network == "":
@@ -171,6 +197,8 @@ func (s *Spec) setOwn(key, value string) error {
 	case key == "tables":
 		s.Tables = value
 		return nil
+	case key == "level", key == "elo", key == "oversight":
+		return s.setLevel(key, value)
 	case key == "gen":
 		generation, err := parseCount(value, 0, math.MaxInt32)
 		s.Generation = &generation
@@ -180,10 +208,34 @@ func (s *Spec) setOwn(key, value string) error {
 	return nil
 }
 
+func (s *Spec) setLevel(key, value string) (err error) {
+	var n int
+	switch least, most := search.EloRange(); key {
+	case "level":
+		if n, err = parseCount(value, 0, search.FullSkill-1); err != nil {
+			return fmt.Errorf("%w: for full strength, leave it out", err)
+		}
+		s.Level = search.LevelOfSkill(n)
+	case "elo":
+		if n, err = parseCount(value, least, most); err == nil {
+			s.Level = search.LevelOfElo(n)
+		}
+	default:
+		if s.Level.Oversight, err = strconv.ParseFloat(value, 64); err != nil || !(s.Level.Oversight >= 0 && s.Level.Oversight <= 1) {
+			return fmt.Errorf("%q is not a chance from 0 to 1", value)
+		}
+	}
+	return err
+}
+
 func (s *Spec) setEngine(key, value string) (err error) {
 	switch key {
 	case "depth":
 		s.Depth, err = parseCount(value, 1, maxDepth)
+	case "dir":
+		if s.Dir = value; value == "" {
+			err = errors.New("it is empty")
+		}
 	case "timeout":
 		s.Timeout, err = parseTime(value, time.Millisecond)
 	case "protocol":
@@ -195,7 +247,7 @@ func (s *Spec) setEngine(key, value string) (err error) {
 	default:
 		name, ok := strings.CutPrefix(key, "option.")
 		if !ok || name == "" {
-			return errors.New("an engine's settings are nodes, depth, movetime, clock, margin, timeout, threads, hash, name, protocol, milliseconds and option.NAME")
+			return errors.New("an engine's settings are nodes, depth, movetime, clock, margin, timeout, threads, hash, name, dir, protocol, milliseconds and option.NAME")
 		}
 		s.Options = append(s.Options, external.Option{Name: name, Value: value})
 	}
@@ -219,15 +271,6 @@ func parseTime(text string, least time.Duration) (time.Duration, error) {
 		return 0, fmt.Errorf("%v is outside %v to %v", d, least, maxTime)
 	}
 	return d, nil
-}
-
-// parseClock reads "10s" or "10s+100ms".
-func parseClock(text string) (clock, increment time.Duration, err error) {
-	base, added, hasIncrement := strings.Cut(text, "+")
-	if clock, err = parseTime(base, time.Millisecond); err == nil && hasIncrement {
-		increment, err = parseTime(added, 0)
-	}
-	return clock, increment, err
 }
 
 func splitOutsideQuotes(text string) ([]string, error) {

@@ -254,7 +254,7 @@ func (s *cecpSession) Choose(ctx context.Context, limits protocol.Limits) (Choic
 }
 
 func (s *cecpSession) search(ctx context.Context, limits protocol.Limits) (reply protocol.Search, err error) {
-	control, clocks := cecpTimes(limits)
+	control, clocks := cecpTimes(limits, s.config.Limits.Own.MovesToGo)
 	if !s.paced {
 		s.queue(control...)
 	}
@@ -270,7 +270,8 @@ func (s *cecpSession) search(ctx context.Context, limits protocol.Limits) (reply
 
 // cecpTimes returns the commands for a game's time control, and those for one move's clocks.
 // Many engines read only whole seconds in the first, so a shorter time goes by the clock.
-func cecpTimes(l protocol.Limits) (control, clocks []string) {
+// A clock repeats after period moves, unless that is 0.
+func cecpTimes(l protocol.Limits, period int) (control, clocks []string) {
 	level := func(moves int, base, increment time.Duration) string {
 		seconds := atLeastOne(base, time.Second)
 		return fmt.Sprintf("level %d %d:%02d %s", moves, seconds/60, seconds%60, strconv.FormatFloat(increment.Seconds(), 'f', -1, 64))
@@ -278,7 +279,7 @@ func cecpTimes(l protocol.Limits) (control, clocks []string) {
 	own, opponent := l.Own.Left, opponentOrOwn(l).Left
 	switch {
 	case l.Own.Running():
-		control = []string{level(0, own, l.Own.Increment)}
+		control = []string{level(period, own, l.Own.Increment)}
 	case l.Nodes > 0:
 		control, own = []string{"st 1", fmt.Sprint("nps ", l.Nodes)}, time.Second
 	case l.MoveTime > 0 && l.MoveTime%time.Second == 0:

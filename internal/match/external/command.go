@@ -3,6 +3,7 @@ package external
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 )
@@ -11,17 +12,47 @@ import (
 var gameFolders = []string{"/usr/games", "/usr/local/games"}
 
 // resolveCommand turns a command line into a program's path and its arguments.
-// No shell is involved.
-func resolveCommand(line string) ([]string, error) {
-	if path, err := findProgram(line); err == nil {
+// No shell is involved. Dir, if not empty, is the folder that it will run in.
+func resolveCommand(line, dir string) ([]string, error) {
+	if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
+		return nil, fmt.Errorf("dir: %s is not a folder", dir)
+	}
+	if path, err := findProgramFor(dir, line); err == nil {
 		return []string{path}, nil
 	}
 	words, err := splitWords(line)
 	if err != nil {
 		return nil, err
 	}
-	words[0], err = findProgram(words[0])
+	words[0], err = findProgramFor(dir, words[0])
 	return words, err
+}
+
+// findProgramFor looks in the program's own folder first, and returns a path that still holds there.
+func findProgramFor(dir, name string) (string, error) {
+	if dir == "" {
+		return findProgram(name)
+	}
+	there, err := filepath.Abs(within(dir, name))
+	if err != nil {
+		return "", err
+	}
+	if path, err := exec.LookPath(there); err == nil {
+		return path, nil
+	}
+	path, err := findProgram(name)
+	if err != nil {
+		return "", fmt.Errorf("it is not in %s, and %w", dir, err)
+	}
+	return filepath.Abs(path)
+}
+
+// within returns what a path means to a process that runs in dir.
+func within(dir, path string) string {
+	if dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 func findProgram(name string) (string, error) {

@@ -21,7 +21,9 @@ const defaultTimeout = 10 * time.Second
 // A Config says how to run an engine. docs/matches.md describes the settings.
 type Config struct {
 	Command string
-	Game    game.Game
+	// Dir is the folder that the engine runs in, or "" for this process's.
+	Dir  string
+	Game game.Game
 	// Dialect is found by asking the engine if it is empty.
 	Dialect protocol.Dialect
 	// Limits are those of a game's first move.
@@ -113,7 +115,7 @@ var sessionMakers = map[protocol.Dialect]func(*Engine) protocolSession{
 
 // Probe starts an engine to learn its name, its protocol and its habits, and ends it again.
 func Probe(ctx context.Context, config Config) (*Engine, error) {
-	argv, err := resolveCommand(config.Command)
+	argv, err := resolveCommand(config.Command, config.Dir)
 	if err != nil {
 		return nil, err
 	}

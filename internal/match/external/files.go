@@ -15,8 +15,8 @@ import (
 const evalFile = "EvalFile"
 
 // NamedFiles lists the files that an engine is pointed to: its program, and those among its arguments and its options' values.
-func NamedFiles(command string, options []Option) (files []string) {
-	argv, err := resolveCommand(command)
+func NamedFiles(command, dir string, options []Option) (files []string) {
+	argv, err := resolveCommand(command, dir)
 	if err != nil {
 		return nil
 	}
@@ -32,7 +32,7 @@ func NamedFiles(command string, options []Option) (files []string) {
 	}
 	for _, name := range names {
 		// Engines look in the working folder and beside their program.
-		for _, path := range []string{name, filepath.Join(filepath.Dir(argv[0]), name), networkOfRun(name)} {
+		for _, path := range []string{within(dir, name), filepath.Join(filepath.Dir(argv[0]), name), networkOfRun(within(dir, name))} {
 			if info, err := os.Stat(path); name != "" && err == nil && info.Mode().IsRegular() && !slices.Contains(files, path) {
 				files = append(files, path)
 			}
@@ -55,16 +55,16 @@ func networkOfRun(name string) string {
 func (e *Engine) watchFiles() (read func() []string) {
 	c := e.config
 	before := map[string]fs.FileInfo{}
-	for _, path := range NamedFiles(c.Command, c.Options) {
+	for _, path := range NamedFiles(c.Command, c.Dir, c.Options) {
 		before[path], _ = os.Stat(path)
 	}
 	return func() []string {
-		named := NamedFiles(c.Command, c.Options)
+		named := NamedFiles(c.Command, c.Dir, c.Options)
 		unset := slices.DeleteFunc(slices.Clone(e.defaults), func(d Option) bool {
 			return strings.Contains(strings.ToLower(d.Name), "log") ||
 				slices.ContainsFunc(c.Options, func(o Option) bool { return strings.EqualFold(o.Name, d.Name) })
 		})
-		return slices.DeleteFunc(NamedFiles(c.Command, slices.Concat(c.Options, unset)), func(path string) bool {
+		return slices.DeleteFunc(NamedFiles(c.Command, c.Dir, slices.Concat(c.Options, unset)), func(path string) bool {
 			was := before[path]
 			now, err := os.Stat(path)
 			return slices.Contains(named, path) && (err != nil || was == nil || was.Size() != now.Size() || !was.ModTime().Equal(now.ModTime()))

@@ -52,14 +52,14 @@ const keptLines = 6
 
 // startProcess returns a crash as its error.
 func (e *Engine) startProcess() (*process, error) {
-	p, err := spawn(e.argv, e.config.Log)
+	p, err := spawn(e.argv, e.config.Dir, e.config.Log)
 	if err != nil {
 		return nil, &Forfeit{Fault: Crash, Detail: err.Error()}
 	}
 	return p, nil
 }
 
-func spawn(argv []string, log *Log) (*process, error) {
+func spawn(argv []string, dir string, log *Log) (*process, error) {
 	engineIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func spawn(argv []string, log *Log) (*process, error) {
 	p := &process{cmd: exec.Command(argv[0], argv[1:]...), stdin: stdin, stdout: stdout, exited: make(chan struct{})}
 	name := fmt.Sprintf("%s#%d", filepath.Base(argv[0]), processCount.Add(1))
 	p.record = func(way byte, text string) { log.record(name, way, text) }
-	p.stderr.record = p.record
+	p.cmd.Dir, p.stderr.record = dir, p.record
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = engineIn, engineOut, &p.stderr, drainGrace
 	g, err := startInGroup(p.cmd)
 	if err != nil {

@@ -1,7 +1,6 @@
 package ladder
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"chuhe/game"
-	"chuhe/internal/endgame"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/store/atomicfile"
 )
@@ -58,8 +56,7 @@ func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*
 		if spec.DefaultLimit && spec.Network != "" {
 			spec.Nodes = nodes
 		}
-		// The generations play without tables, and so does a network that is compared with them.
-		spec.Tables = cmp.Or(spec.Tables, endgame.Off)
+		spec = spec.ForRating()
 	}
 	player, err := arena.Load(ctx, spec, g)
 	if err != nil {
@@ -68,7 +65,7 @@ func loadAnchor(ctx context.Context, g game.Game, spec arena.Spec, nodes int) (*
 	return &entrant{key: keyOf(kind, []byte(player.Identity())), formerKey: formerKeyOf(spec, player), name: spec.Name, player: player}, nil
 }
 
-var limitSetting = regexp.MustCompile(`,\s*(nodes|depth|movetime|clock)\s*=`)
+var limitSetting = regexp.MustCompile(`,\s*(nodes|depth|movetime|st|clock|tc)\s*=`)
 
 // ParseEngine reads an engine's command and settings, as the arena takes them
 // after "engine=". It returns one anchor for each node count, or just one if the

@@ -75,3 +75,15 @@ func (c Constant) store(value float64) {
 
 // String returns the constant as a player's setting, such as "margin=66".
 func (c Constant) String() string { return c.Name + "=" + strconv.FormatFloat(c.Value(), 'g', -1, 32) }
+
+// OpenBench returns the constant as a line of input for OpenBench's SPSA: its name, type, value and range, its step, and the rate.
+func (c Constant) OpenBench(rate float64) string {
+	fields := []string{c.Name, "float"}
+	if c.Whole() {
+		fields[1] = "int"
+	}
+	for _, number := range []float64{c.Value(), c.Min, c.Max, c.Step, rate} {
+		fields = append(fields, strconv.FormatFloat(number, 'f', -1, 32))
+	}
+	return strings.Join(fields, ", ")
+}

@@ -3,6 +3,7 @@
 package alphabeta
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -78,8 +79,14 @@ func New(params Params, evaluators []*nn.Evaluator, bytes int) *Searcher {
 
 // Touch makes the system hand over the tables' memory now, and not page by page during a search. It empties them.
 func (s *Searcher) Touch() {
-	clear(s.table.buckets)
-	clear(s.policies.lines)
+	// One long clear could not be interrupted, and would hold up every thread at a collection.
+	const step = 1 << 12
+	for start := 0; start < len(s.table.buckets); start += step {
+		end := min(start+step, len(s.table.buckets))
+		clear(s.table.buckets[start:end])
+		clear(s.policies.lines[start:end])
+		runtime.Gosched()
+	}
 }
 
 // Forget makes the searcher as good as new.

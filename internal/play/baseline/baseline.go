@@ -15,6 +15,8 @@ import (
 type Limits struct {
 	Nodes, Depth int
 	Time         time.Duration
+	// Blind counts the material at Depth, whatever captures and checks are pending.
+	Blind bool
 }
 
 // A Result is a search's choice.
@@ -44,16 +46,16 @@ type Searcher struct {
 	moves  []rankedMove
 	listed []game.Move
 
-	nodes, budget int
-	expired       func() bool
-	stopped       bool
+	nodes, budget  int
+	expired        func() bool
+	stopped, blind bool
 }
 
 // New returns a searcher for a game that has a baseline.
 func New(g game.Game) (*Searcher, error) {
 	params, ok := gameParams[g.Name()]
 	if !ok {
-		return nil, fmt.Errorf("%s has no baseline: it is for the games with covered pieces", g.Name())
+		return nil, fmt.Errorf("%s has no baseline: it knows only the built-in games", g.Name())
 	}
 	s := &Searcher{params: params}
 	s.Reset(0)
@@ -71,7 +73,7 @@ func (s *Searcher) Reset(seed uint64) {
 func (s *Searcher) Search(ctx context.Context, state game.State, limits Limits) Result {
 	start := time.Now()
 	s.expired = func() bool { return ctx.Err() != nil || limits.Time > 0 && time.Since(start) >= limits.Time }
-	s.state, s.nodes, s.budget, s.stopped = state.(position), 0, limits.Nodes, false
+	s.state, s.nodes, s.budget, s.stopped, s.blind = counted(state), 0, limits.Nodes, false, limits.Blind
 
 	moves := state.AppendMoves(nil)
 	s.random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })

@@ -46,7 +46,7 @@ func plainScore(s *Searcher, depth, ply int) (score float32) {
 	}
 	if state.Mover() == game.Chance {
 		for _, m := range state.AppendMoves(nil) {
-			score += state.Odds(m) * after(m)
+			score += state.(game.ChanceState).Odds(m) * after(m)
 		}
 		return score
 	}
@@ -83,6 +83,19 @@ func TestPruningKeepsTheScore(t *testing.T) {
 				}
 			}
 			state.Play(moves[random.IntN(len(moves))])
+		}
+	}
+}
+
+func TestOnlyABlindSearchTakesAProtectedPawn(t *testing.T) {
+	s, g := newSearcher(t, "xiangqi")
+	state, err := g.Parse("r3k4/4a4/9/p8/9/9/9/9/R8/3K5 w")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, blind := range []bool{false, true} {
+		if got := state.MoveText(s.Search(t.Context(), state, Limits{Depth: 1, Blind: blind}).Move); (got == "a1a6") != blind {
+			t.Errorf("with Blind %v it played %s", blind, got)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package baseline is a yardstick for the games with covered pieces: an
+// Package baseline is a yardstick for networks and for levels of play: an
 // expectiminimax search on material, with alpha-beta and Star1 pruning (Ballard,
 // 1983). It plays in the arena only, and nothing of it reaches a network.
 package baseline
@@ -7,11 +7,12 @@ import (
 	"chuhe/game"
 	"chuhe/game/banqi"
 	"chuhe/game/jieqi"
+	"chuhe/game/xiangqi"
 )
 
 // A position is a state whose material can be counted.
 type position interface {
-	game.ChanceState
+	game.State
 	// Pieces counts a seat's pieces by kind, covered ones by their odds.
 	Pieces(seat game.Seat) [7]float32
 	// Capture returns the kinds of a move that captures, of which 7 is a covered piece.
@@ -31,7 +32,8 @@ var gameParams = map[string]params{
 	banqi.Name:       {[8]float32{7, 6, 3, 1.5, 1, 4, 1}, 2},
 	banqi.SimpleName: {[8]float32{7, 6, 3, 1.6, 1.1, 0.9, 0.9}, 2},
 	// Rook, cannon, horse, elephant, advisor, pawn, king, covered.
-	jieqi.Name: {[8]float32{9, 4.5, 4, 2, 2.5, 1.5, 0, 3.5}, 1},
+	jieqi.Name:   {[8]float32{9, 4.5, 4, 2, 2.5, 1.5, 0, 3.5}, 1},
+	xiangqi.Name: {[8]float32{9, 4.5, 4, 2, 2, 1}, 0},
 }
 
 // Scores run from -1 to 1, from the mover's view. Material stays within ±maxMaterial, and

@@ -21,7 +21,7 @@ func (s *Searcher) search(depth, ply int, alpha, beta float32) float32 {
 	best, key := float32(-1), s.state.Key()
 	var bestMove game.Move
 	if depth <= 0 {
-		if best = s.material(); best >= beta || ply >= maxPly {
+		if best = s.material(); best >= beta || ply >= maxPly || s.blind {
 			return best
 		}
 	} else if stored := s.probe(key); stored != nil {
@@ -53,7 +53,7 @@ func (s *Searcher) search(depth, ply int, alpha, beta float32) float32 {
 const checkPlies = 4
 
 func (s *Searcher) extended(depth, ply int) int {
-	if depth > 0 || ply > checkPlies {
+	if depth > 0 || ply > checkPlies || s.blind {
 		return depth
 	}
 	if checkable, ok := s.state.(interface{ InCheck() bool }); ok && checkable.InCheck() {
@@ -90,7 +90,7 @@ func (s *Searcher) expect(depth, ply int, alpha, beta float32) float32 {
 	}
 	sum, rest := float32(0), float32(1)
 	for i := start; i < len(s.listed) && !s.stopped; i++ {
-		odds := s.state.Odds(s.listed[i])
+		odds := s.state.(game.ChanceState).Odds(s.listed[i])
 		rest = max(rest-odds, 0)
 		low, high := (alpha-sum-rest)/odds, (beta-sum+rest)/odds
 		s.state.Play(s.listed[i])

@@ -38,6 +38,9 @@ func newCECPFrontEnd(e Engine, send func(...string)) *cecpFrontEnd {
 // cecpChanges are the commands that make a search under way useless.
 var cecpChanges = []string{"new", "force", "result", "setboard", "undo", "remove", "analyze", "exit", "go", "playother", "usermove"}
 
+// cecpSettings are the commands that an analysis starts again for.
+var cecpSettings = []string{"option", "memory", "cores"}
+
 // cecpPassed are the commands that need no action. It does not ponder under CECP.
 var cecpPassed = []string{"", "xboard", "accepted", "rejected", "random", "hard", "easy", "computer", "name", "rating", "ics", "hint", "bk", ".", "white", "black"}
 
@@ -54,7 +57,7 @@ func (f *cecpFrontEnd) obey(command, rest string) (quit bool) {
 			f.engine.Stop(0)
 		}
 		return false
-	case slices.Contains(cecpChanges, command):
+	case slices.Contains(cecpChanges, command), f.analyzing && slices.Contains(cecpSettings, command):
 		f.abandonSearch()
 	case command == "ping":
 		// Pinging is the GUI's way of waiting off the clock.
@@ -98,7 +101,7 @@ func (f *cecpFrontEnd) apply(command, rest string) error {
 		f.send(f.features()...)
 	case "new":
 		f.engine.NewGame()
-		f.start, f.moves, f.plays = "startpos", nil, game.Second
+		f.start, f.moves, f.plays, f.drawOffered = "startpos", nil, game.Second, false
 		f.control.reset()
 	case "variant":
 		if name := f.engine.Game().Name(); rest != xiangqi.Name || name != rest {
@@ -152,25 +155,31 @@ func (f *cecpFrontEnd) apply(command, rest string) error {
 var cecpHidden = []string{"Hash", "Threads", "Ponder", "UCI_ShowWDL"}
 
 func (f *cecpFrontEnd) features() []string {
-	lines := []string{fmt.Sprintf(`feature myname=%q variants=%q setboard=1 usermove=1 ping=1 playother=1 analyze=1 nps=1 memory=1 smp=1 colors=0 sigint=0 sigterm=0`, engineName, f.engine.Game().Name())}
-	for _, o := range f.engine.Options() {
+	name, _ := f.engine.Identity()
+	lines := []string{fmt.Sprintf(`feature myname=%s variants=%q setboard=1 usermove=1 ping=1 playother=1 analyze=1 nps=1 memory=1 smp=1 colors=0 sigint=0 sigterm=0`, cecpString(name), f.engine.Game().Name())}
+	for _, o := range listed(f.engine.Options()) {
 		declaration := "-" + o.Type + " " + o.Default
 		switch o.Type {
 		case Spin:
 			declaration += fmt.Sprintf(" %d %d", o.Min, o.Max)
+		case Check:
+			declaration = map[string]string{"false": "-check 0", "true": "-check 1"}[o.Default]
 		case Combo:
 			declaration = "-combo " + strings.Replace(strings.Join(o.Choices, " /// "), o.Default, "*"+o.Default, 1)
 		}
 		if !slices.Contains(cecpHidden, o.Name) {
-			lines = append(lines, `feature option="`+oneLine(strings.ReplaceAll(o.Name+" "+declaration, `"`, "'"))+`"`)
+			lines = append(lines, "feature option="+cecpString(o.Name+" "+declaration))
 		}
 	}
 	return append(lines, "feature done=1")
 }
 
+// cecpString puts text in quotes, for which CECP has no escape.
+func cecpString(text string) string { return `"` + oneLine(strings.ReplaceAll(text, `"`, "'")) + `"` }
+
 func (f *cecpFrontEnd) setOption(name, value string) error {
 	for _, o := range f.engine.Options() {
-		if strings.EqualFold(name, o.Name) {
+		if o.IsCalled(name) {
 			return o.Set(value)
 		}
 	}

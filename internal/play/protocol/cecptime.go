@@ -21,7 +21,7 @@ type timeControl struct {
 // defaultTimeControl is XBoard's.
 var defaultTimeControl = timeControl{session: 40, base: 5 * time.Minute, own: 5 * time.Minute}
 
-func (c *timeControl) reset() { c.own, c.opponent, c.depth = c.base, c.base, 0 }
+func (c *timeControl) reset() { c.own, c.opponent, c.depth, c.nodesPerSecond = c.base, c.base, 0, 0 }
 
 // set obeys a command about time, and takes any other for unknown.
 func (c *timeControl) set(command, rest string) error {

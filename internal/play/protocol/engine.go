@@ -9,6 +9,8 @@ import (
 // An Engine takes the requests that front ends make. Searches and counts are queued and
 // run in order, and are answered on another goroutine.
 type Engine interface {
+	// Identity returns what the engine calls itself, and who made it.
+	Identity() (name, author string)
 	// Game returns the game under the rules now in force.
 	Game() game.Game
 	ChangeRules(change func(*game.Rules)) error
@@ -63,7 +65,7 @@ type Progress struct {
 	// TableHits counts the positions that an endgame table answered.
 	TableHits int
 	Time      time.Duration
-	// Variations are in order, best first.
+	// Variations are in order, best first. There may be none yet.
 	Variations []Variation
 }
 

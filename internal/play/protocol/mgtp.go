@@ -57,7 +57,8 @@ func (f *mgtpFrontEnd) serve(c MGTPCommand, args []string) (result string, err e
 	case MGTPProtocolVersion, MGTPVersion:
 		return "1.0.0", nil
 	case MGTPName:
-		return engineName, nil
+		name, _ := f.engine.Identity()
+		return oneLine(name), nil
 	case MGTPKnownCommand:
 		return strconv.FormatBool(len(args) == 1 && slices.Contains(MGTPCommands, args[0])), nil
 	case MGTPListCommands:

@@ -1,8 +1,10 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,6 +27,33 @@ type Option struct {
 	Min, Max int
 	Choices  []string
 	Set      func(value string) error
+	// Hidden, unless it is nil, says whether to leave it out of the list of options. It can be set all the same.
+	Hidden func() bool
+}
+
+func listed(options []Option) []Option {
+	return slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return o.Hidden != nil && o.Hidden() })
+}
+
+// IsCalled takes either protocol's name, in any case.
+func (o Option) IsCalled(name string) bool {
+	return name != "" && (strings.EqualFold(name, o.Name) || strings.EqualFold(name, o.UCCIName))
+}
+
+// SetDefault sets the option, and makes the value the one that it is declared with.
+func (o *Option) SetDefault(value string) error {
+	if err := o.Set(value); err != nil {
+		return err
+	}
+	switch o.Type {
+	case Check:
+		o.Default = strconv.FormatBool(checkValues[strings.ToLower(value)])
+	case Combo:
+		o.Default = strings.ToLower(value)
+	default:
+		o.Default = cmp.Or(value, o.Default)
+	}
+	return nil
 }
 
 // declaration returns the parts of a declaration that UCI and UCCI put in different orders.
@@ -56,17 +85,16 @@ func SpinOption(name, ucciName string, initial, least, most int, set func(int) e
 	}}
 }
 
+var checkValues = map[string]bool{"true": true, "on": true, "1": true, "": true, "false": false, "off": false, "0": false}
+
 // CheckOption returns an option that is off at first. Naming it with no value turns it on.
 func CheckOption(name, ucciName string, field *bool) Option {
 	return Option{Name: name, UCCIName: ucciName, Type: Check, Default: "false", Set: func(value string) error {
-		switch strings.ToLower(value) {
-		case "true", "on", "1", "":
-			*field = true
-		case "false", "off", "0":
-			*field = false
-		default:
+		on, known := checkValues[strings.ToLower(value)]
+		if !known {
 			return fmt.Errorf("%.20q is neither true nor false", value)
 		}
+		*field = on
 		return nil
 	}}
 }

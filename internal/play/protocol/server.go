@@ -5,9 +5,6 @@ import (
 	"unicode"
 )
 
-// engineName is what the engine calls itself.
-const engineName = "Chuhe"
-
 // A Server offers each line to the front ends in turn, so a client may change protocol at any time.
 type Server struct {
 	mgtp *mgtpFrontEnd

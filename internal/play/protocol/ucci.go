@@ -23,6 +23,9 @@ func (ucci) declare(o Option) []string {
 }
 
 func (u ucci) info(p Progress) []string {
+	if len(p.Variations) == 0 {
+		return []string{fmt.Sprint("info depth ", p.Depth)}
+	}
 	lines := []string{fmt.Sprintf("info time %d nodes %d", p.Time.Milliseconds(), p.Nodes)}
 	for i, v := range p.Variations {
 		line := fmt.Sprint("info depth ", p.Depth)

@@ -24,6 +24,9 @@ func (uci) declare(o Option) []string {
 
 func (u uci) info(p Progress) (lines []string) {
 	perSecond := float64(p.Nodes) / max(p.Time, time.Microsecond).Seconds()
+	if len(p.Variations) == 0 {
+		return []string{fmt.Sprintf("info depth %d nodes %d nps %.0f", p.Depth, p.Nodes, perSecond)}
+	}
 	for i, v := range p.Variations {
 		line := fmt.Sprintf("info depth %d seldepth %d multipv %d score %s", p.Depth, len(v.Moves), i+1, u.score(v.Score))
 		if v.WDL != [3]int{} {

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -35,55 +34,17 @@ type uciFrontEnd struct {
 	position Position
 	// milliseconds and batch are UCCI's options about the conversation itself.
 	milliseconds, batch bool
-	// ranks is the option's value, and variantNamed says that the GUI has set UCI_Variant.
-	ranks        string
-	variantNamed bool
+	// ranks and variant are the values of their options.
+	ranks, variant string
 }
 
 func newUCIFrontEnd(e Engine, send func(...string)) *uciFrontEnd {
-	f := &uciFrontEnd{voice: voice{uci{}, UCI, send}, engine: e, ranks: autoRanks, position: ReadPosition(e.Game(), "startpos")}
+	f := &uciFrontEnd{voice: voice{uci{}, UCI, send}, engine: e, position: ReadPosition(e.Game(), "startpos")}
 	f.options = slices.Concat(e.Options(), []Option{CheckOption("", "usemillisec", &f.milliseconds), CheckOption("", "batch", &f.batch)})
 	if e.Game().Name() == xiangqi.Name {
-		f.options = append(f.options,
-			Option{Name: VariantOption, Type: Combo, Default: xiangqi.Name, Choices: []string{xiangqi.Name}, Set: f.setVariant},
-			Option{Name: RanksOption, Type: Combo, Default: autoRanks, Choices: rankChoices, Set: f.setRanks})
+		f.options = append(f.options, f.rankOptions()...)
 	}
 	return f
-}
-
-// The options by which a GUI asks for Fairy-Stockfish's ranks, or declines them.
-const (
-	VariantOption = "UCI_Variant"
-	RanksOption   = "Ranks"
-	RanksFrom0    = "0-9"
-	RanksFrom1    = "1-10"
-	autoRanks     = "auto"
-)
-
-var rankChoices = []string{autoRanks, RanksFrom0, RanksFrom1}
-
-func (f *uciFrontEnd) setVariant(value string) error {
-	if !strings.EqualFold(value, xiangqi.Name) {
-		return fmt.Errorf("%.20q is not %s, which the network plays", value, xiangqi.Name)
-	}
-	f.variantNamed = true
-	f.chooseRanks()
-	return nil
-}
-
-func (f *uciFrontEnd) setRanks(value string) error {
-	if value = strings.ToLower(value); !slices.Contains(rankChoices, value) {
-		return fmt.Errorf("%.20q is none of %s", value, strings.Join(rankChoices, ", "))
-	}
-	f.ranks = value
-	f.chooseRanks()
-	return nil
-}
-
-func (f *uciFrontEnd) chooseRanks() {
-	if f.dialect = UCI; f.wording == (uci{}) && (f.ranks == RanksFrom1 || f.ranks == autoRanks && f.variantNamed) {
-		f.dialect = UCI10
-	}
 }
 
 func (f *uciFrontEnd) obey(command, rest string) (quit bool) {
@@ -125,8 +86,9 @@ func (f *uciFrontEnd) obey(command, rest string) (quit bool) {
 func (f *uciFrontEnd) introduce(w wording, last string) {
 	f.wording = w
 	f.chooseRanks()
-	lines := []string{"id name " + engineName, "id author the Chuhe authors"}
-	for _, o := range f.options {
+	name, author := f.engine.Identity()
+	lines := []string{oneLine("id name " + name), oneLine("id author " + author)}
+	for _, o := range listed(f.options) {
 		lines = append(lines, w.declare(o)...)
 	}
 	f.send(append(lines, last)...)
@@ -149,7 +111,7 @@ func readSetOption(text string) (name, value string) {
 // setOption takes either protocol's names in both.
 func (f *uciFrontEnd) setOption(name, value string) {
 	for _, o := range f.options {
-		if name != "" && (strings.EqualFold(name, o.Name) || strings.EqualFold(name, o.UCCIName)) {
+		if o.IsCalled(name) {
 			if err := o.Set(value); err != nil {
 				f.tell(name + ": " + err.Error())
 			}
@@ -159,7 +121,7 @@ func (f *uciFrontEnd) setOption(name, value string) {
 }
 
 func (f *uciFrontEnd) setPosition(text string) {
-	if f.position = f.dialect.readPosition(f.engine.Game(), text); f.position.Err != nil {
+	if f.position = f.readPosition(text); f.position.Err != nil {
 		f.tell("position refused: " + f.position.Err.Error())
 	}
 }

@@ -40,7 +40,7 @@ type clock struct {
 // startClock calls stop when a search that began by pondering has run out of time.
 // Any other search watches the deadline itself, since a timer is late when every processor is busy.
 func startClock(ctx context.Context, r *Request, stop func()) *clock {
-	c := &clock{budget: newBudget(r), began: time.Now(), saves: r.Own.Running()}
+	c := &clock{budget: newBudget(r), began: r.Began, saves: r.Own.Running()}
 	if hit := r.Hit; hit == nil {
 		c.since.Store(&c.began)
 	} else if c.most > 0 {

@@ -14,17 +14,6 @@ type Handicap struct {
 	Random      *rand.Rand
 }
 
-// FullSkill is the level that has no handicap.
-const FullSkill = 20
-
-// Skill returns a level's handicap. Its simulations double every two levels, from 4 to about 2,900.
-func Skill(level int, random *rand.Rand) Handicap {
-	if level >= FullSkill {
-		return Handicap{}
-	}
-	return Handicap{int(4 * math.Exp2(float64(level)/2)), 2 * float64(FullSkill-level) / FullSkill, random}
-}
-
 // draw puts a line chosen at random first. A mate that the search has seen is neither missed nor walked into.
 func (h Handicap) draw(lines []Line) {
 	if lines[0].Mate != 0 {

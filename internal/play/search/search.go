@@ -6,14 +6,12 @@ package search
 import (
 	"cmp"
 	"context"
-	"runtime/debug"
+	"math/rand/v2"
 	"time"
 
 	"chuhe/game"
 	"chuhe/internal/endgame"
-	"chuhe/internal/play/alphabeta"
 	"chuhe/internal/play/protocol"
-	"chuhe/mcts"
 	"chuhe/nn"
 )
 
@@ -44,6 +42,11 @@ type Request struct {
 	// Hit, if not nil, makes this a search on the opponent's time. Closing it starts the clock.
 	Hit      <-chan struct{}
 	Handicap Handicap
+	// Level, unless it is zero, weakens the move by the chances that Random draws.
+	Level  Level
+	Random *rand.Rand
+	// Began is when the clock started, if that was before the search.
+	Began time.Time
 	// Report, if not nil, is told of each new depth, and at least once in Interval (0 means a second).
 	Report   func(Progress)
 	Interval time.Duration
@@ -65,9 +68,9 @@ type Progress struct {
 type Searcher struct {
 	config Config
 	root   game.State
-	// Only one search has its memory at a time, so that the cap holds.
-	alphaBeta  *alphabeta.Searcher
-	tree       *mcts.Tree
+	memory
+	// coming, unless it is nil, will yield the whole memory, for which a small one stands in.
+	coming     chan memory
 	evaluators []*nn.Evaluator
 	// tables is nil if there are none.
 	tables *endgame.Tables
@@ -89,38 +92,8 @@ func New(c Config) (*Searcher, error) {
 	return s, cmp.Or(err, c.Settings.Check(c.Game))
 }
 
-// UsesAlphaBeta reports which search answers a request. A handicap counts simulations, and so takes MCTS.
-func (c Config) UsesAlphaBeta(r Request) bool {
-	return r.Handicap == Handicap{} && c.Settings.For(c.Game, r.Limits).Search() == AlphaBeta
-}
-
-// Warm takes the memory for searches like r now, unless a search already has it. Call it off the clock.
-func (s *Searcher) Warm(r Request) {
-	if s.alphaBeta == nil && s.tree == nil {
-		if s.equip(r); s.alphaBeta != nil {
-			s.alphaBeta.Touch()
-		}
-	}
-}
-
-// equip gives the memory to the search that answers r.
-func (s *Searcher) equip(r Request) {
-	c := s.config
-	wanted := c.UsesAlphaBeta(r)
-	if wanted && s.tree != nil || !wanted && s.alphaBeta != nil {
-		s.alphaBeta, s.tree = nil, nil
-		debug.FreeOSMemory()
-	}
-	switch {
-	case s.alphaBeta != nil || s.tree != nil:
-	case wanted:
-		s.alphaBeta = alphabeta.New(c.Settings.alphaBeta, s.evaluators, c.Bytes)
-	default:
-		if s.tree = mcts.New(c.Settings.tree, c.Bytes); s.root != nil {
-			s.tree.Reset(s.root)
-		}
-	}
-}
+// UsesAlphaBeta reports which of the searches it is.
+func (c Config) UsesAlphaBeta() bool { return c.Settings.For(c.Game).Search() == AlphaBeta }
 
 // Reset forgets everything and starts from a copy of view, which holds only what the player may know.
 func (s *Searcher) Reset(view game.State) {
@@ -149,6 +122,10 @@ func (s *Searcher) Jump(view game.State) {
 func (s *Searcher) Search(ctx context.Context, r Request) Progress {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	r.Began = cmp.Or(r.Began, time.Now())
+	if r.Level != (Level{}) {
+		s.weaken(&r)
+	}
 	moves := len(s.root.AppendMoves(make([]game.Move, 0, game.MaxMoves)))
 	if len(r.Only) == moves {
 		r.Only = nil
@@ -156,7 +133,7 @@ func (s *Searcher) Search(ctx context.Context, r Request) Progress {
 	c := startClock(ctx, &r, stop)
 	c.forced, r.Lines = moves == 1 || len(r.Only) == 1, max(r.Lines, 1)
 	s.equip(r)
-	if s.tables != nil && r.Handicap == (Handicap{}) {
+	if s.tables != nil && r.Handicap == (Handicap{}) && r.Level == (Level{}) {
 		return s.searchWithTables(ctx, r, c)
 	}
 	return s.searchWith(ctx, &r, c, nil)

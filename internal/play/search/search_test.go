@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -33,19 +32,12 @@ func TestIdentityFollowsTheSettings(t *testing.T) {
 	}
 }
 
-func TestAutoKeepsTheMeaningOfOldCommands(t *testing.T) {
-	timed := protocol.Limits{MoveTime: time.Second}
-	for _, c := range []struct {
-		game, setting string
-		limits        protocol.Limits
-		want          string
-	}{
-		{"xiangqi", "search=auto", timed, AlphaBeta},
-		{"xiangqi", "search=auto", protocol.Limits{Depth: 5}, AlphaBeta},
-		{"xiangqi", "search=auto", protocol.Limits{Nodes: 5, MoveTime: time.Second}, MCTS},
-		{"xiangqi", "exploration=2", timed, MCTS},
-		{"xiangqi", "reduction=2", protocol.Limits{Nodes: 5}, AlphaBeta},
-		{"jieqi", "search=auto", timed, MCTS},
+func TestAutoTakesTheStrongerSearch(t *testing.T) {
+	for _, c := range []struct{ game, setting, want string }{
+		{"xiangqi", "search=auto", AlphaBeta},
+		{"xiangqi", "exploration=2", MCTS},
+		{"xiangqi", "reduction=2", AlphaBeta},
+		{"jieqi", "search=auto", MCTS},
 	} {
 		s := Defaults()
 		g, err := all.Find(c.game, game.Rules{})
@@ -53,7 +45,7 @@ func TestAutoKeepsTheMeaningOfOldCommands(t *testing.T) {
 		if err != nil || s.Set(name, value) != nil {
 			t.Fatalf("%+v was refused", c)
 		}
-		if got := s.For(g, c.limits).Identity(g); !strings.HasPrefix(got, c.want+" ") {
+		if got := s.For(g).Identity(g); !strings.HasPrefix(got, c.want+" ") {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
@@ -68,26 +60,6 @@ func TestEachGameHasItsOwnSignature(t *testing.T) {
 			t.Errorf("%s has the identity %q, want a signature of its own", name, identity)
 		}
 		seen[identity] = true
-	}
-}
-
-func TestLowerSkillChoosesMoreEvenly(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	slips := func(level int, lines ...Line) (n int) {
-		for range 1000 {
-			drawn := append([]Line(nil), lines...)
-			if Skill(level, random).draw(drawn); drawn[0].Visits != lines[0].Visits {
-				n++
-			}
-		}
-		return n
-	}
-	best, second := Line{Visits: 90}, Line{Visits: 10}
-	if low, high := slips(0, best, second), slips(18, best, second); low < 200 || low > 300 || high > 5 {
-		t.Errorf("level 0 slipped %d times in 1000, and level 18 %d; want about 250 and next to none", low, high)
-	}
-	if slips(0, Line{Visits: 1, Mate: 3}, second)+slips(0, best, Line{Visits: 80, Mate: -2}) > 0 {
-		t.Error("a mate that was seen was missed or walked into")
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"chuhe/game"
 	"chuhe/internal/numeric/tunable"
 	"chuhe/internal/play/alphabeta"
-	"chuhe/internal/play/protocol"
 	"chuhe/mcts"
 )
 
@@ -36,16 +35,16 @@ func Defaults() Settings {
 	return Settings{tree: mcts.PlayParams(), alphaBeta: tunable.Defaults[alphabeta.Params]()}
 }
 
-// Strongest returns the defaults, with the game's stronger search whatever the limits.
-func Strongest(g game.Game) Settings { return Defaults().For(g, protocol.Limits{}) }
+// Strongest returns the defaults, with the game's stronger search.
+func Strongest(g game.Game) Settings { return Defaults().For(g) }
 
 // Search returns the name of the search.
 func (s Settings) Search() string { return cmp.Or(s.named, s.implied, Auto) }
 
-// For settles Auto. Nodes have always meant simulations, so alpha-beta takes only the other limits.
-func (s Settings) For(g game.Game, limits protocol.Limits) Settings {
+// For settles Auto as the stronger search that plays the game.
+func (s Settings) For(g game.Game) Settings {
 	if s.Search() == Auto {
-		if s.named = MCTS; limits.Nodes == 0 && alphabeta.Plays(g) {
+		if s.named = MCTS; alphabeta.Plays(g) {
 			s.named = AlphaBeta
 		}
 	}
@@ -61,9 +60,10 @@ func (s Settings) Check(g game.Game) error {
 }
 
 // Constants returns those of the search, which are MCTS's under Auto. Setting one changes s.
-func (s *Settings) Constants() []tunable.Constant { return s.constantsOf(s.Search()) }
+func (s *Settings) Constants() []tunable.Constant { return s.ConstantsOf(s.Search()) }
 
-func (s *Settings) constantsOf(search string) []tunable.Constant {
+// ConstantsOf returns one search's constants. Setting one changes s, but not its choice of search.
+func (s *Settings) ConstantsOf(search string) []tunable.Constant {
 	if search == AlphaBeta {
 		return tunable.List(&s.alphaBeta)
 	}
@@ -78,7 +78,7 @@ func (s *Settings) Set(name, text string) error {
 	known := ""
 	for _, search := range []string{MCTS, AlphaBeta} {
 		known += "; for " + search + ":"
-		for _, c := range s.constantsOf(search) {
+		for _, c := range s.ConstantsOf(search) {
 			if known += " " + c.Name; c.Name == name {
 				return s.setConstant(search, c, text)
 			}
