@@ -40,3 +40,11 @@ func TestMovesAreNumberedFromTheFEN(t *testing.T) {
 		t.Errorf("got\n%s\nwant the moves numbered 4 and 5", got)
 	}
 }
+
+func TestAWrappedFENKeepsItsSideToMove(t *testing.T) {
+	for _, rest := range []string{"\nb", " \r\nb - - 0 1", "\nb\n", "\nb moves a2a1"} {
+		if g := readOne(t, "4k4/9/9/9/9/9/9/r8/1R7/3K5"+rest); g.Start != "4k4/9/9/9/9/9/9/r8/1R7/3K5 b - - 0 1" {
+			t.Errorf("%q: got %s, want Black to move", rest, g.Start)
+		}
+	}
+}

@@ -112,7 +112,7 @@ func TestWriteVariations(t *testing.T) {
 // randomLine spends a budget of moves on a line and its variations.
 func randomLine(random *rand.Rand, p *xiangqi.Position, budget int) (l Line) {
 	length := min(budget, 1+random.IntN(40))
-	for n := 0; n < length; n++ {
+	for n := range length {
 		legal := p.AppendMoves(nil)
 		if len(legal) == 0 {
 			break

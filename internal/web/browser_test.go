@@ -25,6 +25,7 @@ func TestBrowser(t *testing.T) {
 	}
 	for name, start := range map[string]func(*testing.T) window{"chromium": startChromium, "webkit": startWebKit} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			browser := start(t)
 			for _, name := range slices.Sorted(maps.Keys(cases)) {
 				t.Run(name, func(t *testing.T) {

@@ -75,7 +75,7 @@ func (t *table) follow(path []int) (plies []*node, last *node, err error) {
 func (t *table) selectLine(o tableRequest) error {
 	plies, last, err := t.follow(o.Path)
 	if err == nil {
-		t.plies = append(plies, last.continuation()...)
+		t.plies = slices.Concat(plies, last.continuation())
 	}
 	return err
 }

@@ -20,9 +20,11 @@ var (
 	fenBoard = regexp.MustCompile(`^(?:\S*[=/:：?#])??((?:[a-zA-Z1-9]{1,9}(?:/|%2[fF])){9}[a-zA-Z1-9]{1,9})(?:\[\]|%5[bB]%5[dD])?`)
 	fenField = regexp.MustCompile(`^` + gap + `*([^\s_+,，\x{A0}\x{3000}%&]+)`)
 	// A caption names the side to move in words. Its first group is Black.
-	caption   = regexp.MustCompile(`(?i)(黑[方棋]?[先走]|black to (?:move|play))|[红紅][方棋]?[先走]|(?:red|white) to (?:move|play)`)
-	counter   = regexp.MustCompile(`^(-|\d+)$`)
-	movesWord = regexp.MustCompile(`^` + gap + `*moves\b`)
+	caption = regexp.MustCompile(`(?i)(黑[方棋]?[先走]|black to (?:move|play))|[红紅][方棋]?[先走]|(?:red|white) to (?:move|play)`)
+	// A FEN may be wrapped onto the next line just before its side to move.
+	wrappedSide = regexp.MustCompile(`^[ \t]*\r?\n[ \t]*([wrb])(?:\s*$|[ \t]*[\r\n]| +(?:-|\d+ |moves))`)
+	counter     = regexp.MustCompile(`^(-|\d+)$`)
+	movesWord   = regexp.MustCompile(`^` + gap + `*moves\b`)
 
 	sideWords = map[string]string{
 		"w": "w", "r": "w", "red": "w", "white": "w", "红": "w", "紅": "w", "红方": "w", "紅方": "w",
@@ -59,6 +61,9 @@ func cutSide(text, title string) (side, rest string) {
 		if side = sideWords[strings.ToLower(strings.Trim(word, `()[]【】."`))]; side != "" || !beginsMoves(word) {
 			return cmp.Or(side, word), text[len(field[0]):]
 		}
+	}
+	if match := wrappedSide.FindStringSubmatchIndex(text); match != nil {
+		return sideWords[text[match[2]:match[3]]], text[match[3]:]
 	}
 	if titled != nil {
 		return sideOf(titled), text
