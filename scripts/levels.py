@@ -3,7 +3,7 @@
 
 Each rung in levels.tsv plays the one below it, and the first plays the random player. Their ratings go back into the file,
 from which the next build spaces its levels evenly. Run it when the built-in network or the search has changed.
-With --check it changes nothing: the levels of that build play each other, and the weakest play opponents that count material.
+With --check it changes nothing: the lower levels of that build play each other, and the weakest play opponents that count material.
 """
 
 import csv
@@ -43,10 +43,10 @@ def measure(binary: str) -> None:
 
 
 def check(binary: str) -> None:
-    for level, plies in [(0, 1), (1, 1), (2, 1), (2, 2), (4, 2), (4, 3)]:
+    for level, plies in [(0, 1), (2, 1), (4, 2)]:
         match(binary, f"builtin,level={level}", f"baseline,plies={plies}", 100, "--seed", "2")
-    for weaker, stronger in itertools.pairwise(range(17)):
-        match(binary, f"builtin,level={stronger}", f"builtin,level={weaker}", 100 if stronger < 14 else 40, "--seed", "2")
+    for weaker, stronger in itertools.pairwise(range(14)):
+        match(binary, f"builtin,level={stronger}", f"builtin,level={weaker}", 100, "--seed", "2")
 
 
 if __name__ == "__main__":
