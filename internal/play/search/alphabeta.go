@@ -25,5 +25,6 @@ func (s *Searcher) searchAlphaBeta(ctx context.Context, r *Request, c *clock, or
 	if r.Report != nil {
 		request.Report = func(found alphabeta.Result) { r.Report(progress(found)) }
 	}
-	return progress(s.alphaBeta.Search(s.root, request))
+	// A report may try moves on the root while other threads are still copying theirs.
+	return progress(s.alphaBeta.Search(s.root.Clone(), request))
 }
