@@ -38,10 +38,10 @@ func (q *queue) add(j *job, work func(context.Context) (answer func())) {
 		if previous != nil {
 			<-previous.done
 		}
-		unwatch := context.AfterFunc(attended, j.windDown)
-		defer unwatch()
 		// A script's search that has waited its turn still gets its whole time.
 		j.began = later(j.began, q.lastEnd)
+		unwatch := context.AfterFunc(attended, j.windDown)
+		defer unwatch()
 		answer := work(ctx)
 		q.lastEnd = time.Now()
 		j.answered.Store(true)
