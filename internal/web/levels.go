@@ -1,37 +1,27 @@
 package web
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"time"
 
-	"chuhe/game"
-	"chuhe/internal/play/alphabeta"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/play/search"
 )
 
-// levels are the simulations a move at each strength. In xiangqi the last gives way to alpha-beta, once the opening is drawn.
-// The page lists them in static/setup.js.
-var levels = [...]int{4, 12, 40, 150, 600, 4000, 30_000, 300_000}
+// levels are the engine's skill levels that the page offers. It lists them in static/setup.js.
+var levels = [...]int{0, 3, 6, 9, 12, 15, 18, search.FullSkill}
 
-const (
-	// Up to looseLevel, and in a game's first plies, a move is drawn by its visits.
-	looseLevel       = 3
-	openingPlies     = 2
-	looseTemperature = 0.5
+const replyTime = 2 * time.Second
 
-	maxReplyTime     = 10 * time.Second
-	fullStrengthTime = 2 * time.Second
-)
+// firstMove is the least oversight for a game's first move, so that even full strength varies its openings.
+var firstMove = search.Level{Oversight: 0.6, Nodes: 2000}
 
-// requestAt returns the search for a move at a level, counted from 1, after so many plies.
-func requestAt(level int, g game.Game, plies int) search.Request {
-	request := search.Request{Limits: protocol.Limits{MoveTime: maxReplyTime}}
-	request.Handicap = search.Handicap{Simulations: levels[level-1], Random: rand.New(rand.NewPCG(rand.Uint64(), 0))}
-	if level <= looseLevel || plies < openingPlies {
-		request.Handicap.Temperature = looseTemperature
-	} else if level == len(levels) && alphabeta.Plays(g) {
-		request.Handicap, request.MoveTime = search.Handicap{}, fullStrengthTime
+// requestAt returns the search for a move at a level, counted from 1.
+func requestAt(level int, atUsualStart bool) search.Request {
+	l := search.LevelOfSkill(levels[level-1])
+	if atUsualStart {
+		l = search.Level{Oversight: max(l.Oversight, firstMove.Oversight), Nodes: cmp.Or(l.Nodes, firstMove.Nodes)}
 	}
-	return request
+	return search.Request{Limits: protocol.Limits{MoveTime: replyTime}, Level: l, Random: rand.New(rand.NewPCG(rand.Uint64(), 0))}
 }

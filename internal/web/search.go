@@ -55,7 +55,7 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	t.resumeClock(s.now())
-	request := requestAt(t.setup.Level, t.game, len(t.plies))
+	request := requestAt(t.setup.Level, len(t.plies) == 0 && state.Key() == t.game.Start().Key())
 	request.Overhead = replyOverhead
 	if t.clock != nil {
 		request.Own = protocol.Clock{Left: max(t.clock.left(state.Mover(), s.now()), 1), Increment: t.clock.increment}

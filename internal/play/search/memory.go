@@ -1,21 +1,20 @@
 package search
 
 import (
-	"runtime/debug"
 	"time"
 
 	"chuhe/internal/play/alphabeta"
 	"chuhe/mcts"
 )
 
-// A memory is what one of the searches remembers. At most one of its fields is set, so that the cap holds.
+// A memory is what one of the searches remembers. At most one of its fields is set.
 type memory struct {
 	alphaBeta *alphabeta.Searcher
 	tree      *mcts.Tree
 }
 
-func (s *Searcher) newMemory(alphaBeta bool, bytes int) memory {
-	if alphaBeta {
+func (s *Searcher) newMemory(bytes int) memory {
+	if s.config.UsesAlphaBeta() {
 		return memory{alphaBeta: alphabeta.New(s.config.Settings.alphaBeta, s.evaluators, bytes)}
 	}
 	return memory{tree: mcts.New(s.config.Settings.tree, bytes)}
@@ -41,7 +40,7 @@ func (s *Searcher) Warm() {
 		s.use(<-s.coming)
 		s.coming = nil
 	} else if s.memory == (memory{}) {
-		s.use(s.newMemory(s.config.UsesAlphaBeta(), s.config.Bytes).touch())
+		s.use(s.newMemory(s.config.Bytes).touch())
 	}
 }
 
@@ -57,22 +56,10 @@ func (s *Searcher) WarmDuring(r Request) {
 	case s.coming != nil && (len(s.coming) > 0 || !hurried):
 		s.Warm()
 	case hurried && s.memory == (memory{}):
-		alphaBeta, coming := s.config.UsesAlphaBeta(), make(chan memory, 1)
-		s.use(s.newMemory(alphaBeta, int(small)))
+		coming := make(chan memory, 1)
+		s.use(s.newMemory(int(small)))
 		s.coming = coming
 		// The collector that a large allocation starts would slow the search's first instants.
-		time.AfterFunc(min(most, time.Second/10), func() { coming <- s.newMemory(alphaBeta, s.config.Bytes).touch() })
-	}
-}
-
-// equip gives the memory to the search that answers r. A handicap counts simulations, and so takes MCTS.
-func (s *Searcher) equip(r Request) {
-	wanted := s.config.UsesAlphaBeta() && r.Handicap == Handicap{}
-	if wanted && s.tree != nil || !wanted && s.alphaBeta != nil {
-		s.memory = memory{}
-		debug.FreeOSMemory()
-	}
-	if s.memory == (memory{}) {
-		s.use(s.newMemory(wanted, s.config.Bytes))
+		time.AfterFunc(min(most, time.Second/10), func() { coming <- s.newMemory(s.config.Bytes).touch() })
 	}
 }

@@ -40,8 +40,7 @@ type Request struct {
 	// Ponders says that some later moves will be found on the opponent's time.
 	Ponders bool
 	// Hit, if not nil, makes this a search on the opponent's time. Closing it starts the clock.
-	Hit      <-chan struct{}
-	Handicap Handicap
+	Hit <-chan struct{}
 	// Level, unless it is zero, weakens the move by the chances that Random draws.
 	Level  Level
 	Random *rand.Rand
@@ -55,7 +54,7 @@ type Request struct {
 // A Progress is a search so far. The move to play opens its first line.
 type Progress struct {
 	Lines []Line
-	// Best is the first of the lines, unless a handicap has chosen another.
+	// Best is the first of the lines.
 	Best         Line
 	Depth, Nodes int
 	// TableHits counts the positions that an endgame table answered.
@@ -132,8 +131,10 @@ func (s *Searcher) Search(ctx context.Context, r Request) Progress {
 	}
 	c := startClock(ctx, &r, stop)
 	c.forced, r.Lines = moves == 1 || len(r.Only) == 1, max(r.Lines, 1)
-	s.equip(r)
-	if s.tables != nil && r.Handicap == (Handicap{}) && r.Level == (Level{}) {
+	if s.memory == (memory{}) {
+		s.use(s.newMemory(s.config.Bytes))
+	}
+	if s.tables != nil && r.Level == (Level{}) {
 		return s.searchWithTables(ctx, r, c)
 	}
 	return s.searchWith(ctx, &r, c, nil)
@@ -144,9 +145,6 @@ func (s *Searcher) searchWith(ctx context.Context, r *Request, c *clock, oracle 
 	if s.alphaBeta != nil {
 		return s.searchAlphaBeta(ctx, r, c, oracle)
 	}
-	if s.tree.Oracle = oracle; r.Handicap.Simulations > 0 {
-		// A reused tree would add to the handicap's simulations.
-		s.tree.Reset(s.root)
-	}
+	s.tree.Oracle = oracle
 	return s.searchTree(ctx, r, c)
 }

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"time"
 
-	"chuhe/game"
 	"chuhe/mcts"
 )
 
@@ -18,7 +17,7 @@ func depthOf(simulations int) int { return max(bits.Len(uint(simulations))-1, 1)
 // Simulations returns the most that a tree search may run for the request, its time aside.
 func (r Request) Simulations() int {
 	const deepest = 30
-	limit := min(cmp.Or(r.Nodes, math.MaxInt), cmp.Or(r.Handicap.Simulations, math.MaxInt))
+	limit := min(cmp.Or(r.Nodes, math.MaxInt), cmp.Or(r.Level.Nodes, math.MaxInt))
 	if r.Depth > 0 && r.Depth <= deepest {
 		limit = min(limit, 1<<r.Depth)
 	}
@@ -39,8 +38,8 @@ func (s *Searcher) searchTree(ctx context.Context, r *Request, c *clock) Progres
 	for i, evaluator := range s.evaluators {
 		evaluators[i] = evaluator
 	}
-	progress := func(lines int) Progress {
-		best := s.treeLines(lines)
+	progress := func() Progress {
+		best := s.treeLines(r.Lines)
 		return Progress{Lines: best, Best: best[0], Depth: depthOf(simulations), Nodes: simulations, Time: time.Since(c.began)}
 	}
 	run := func(step int) mcts.Result {
@@ -72,17 +71,11 @@ func (s *Searcher) searchTree(ctx context.Context, r *Request, c *clock) Progres
 		if simulations >= nextDepth || time.Since(reported) >= cmp.Or(r.Interval, time.Second) {
 			nextDepth, reported = max(nextDepth, 2<<depthOf(simulations)), time.Now()
 			if r.Report != nil {
-				r.Report(progress(r.Lines))
+				r.Report(progress())
 			}
 		}
 	}
-	if r.Handicap.Temperature == 0 {
-		return progress(r.Lines)
-	}
-	p := progress(game.MaxMoves)
-	r.Handicap.draw(p.Lines)
-	p.Lines = p.Lines[:min(len(p.Lines), r.Lines)]
-	return p
+	return progress()
 }
 
 func (s *Searcher) treeLines(n int) []Line { return linesOf(s.tree.Lines(n)) }
