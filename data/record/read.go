@@ -14,9 +14,9 @@ import (
 	"chuhe/data/record/internal/charset"
 	"chuhe/data/record/internal/dhtmlxq"
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/pgn"
 	"chuhe/data/record/internal/xqf"
+	"chuhe/internal/flaw"
 )
 
 // An Error says where a record is flawed.

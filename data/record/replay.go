@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/flaw"
 )
 
 // gameOf applies the rules to a draft. After a flaw, the game holds the moves before it.

@@ -1,12 +1,12 @@
 package banqi
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"chuhe/game"
 	"chuhe/game/internal/fentext"
+	"chuhe/internal/flaw"
 )
 
 // Parse reads a board, the colour to move, the pool and two counters that may be missing.
@@ -20,7 +20,7 @@ func (v *variant) Parse(fen string) (game.State, error) {
 
 func (p *Position) read(fields []string) error {
 	if len(fields) < 3 {
-		return errors.New("it needs a board, the colour to move and the pool")
+		return flaw.New("fewFields", "it needs a board, the colour to move and the pool")
 	}
 	if err := fentext.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
 		return err
@@ -31,10 +31,10 @@ func (p *Position) read(fields []string) error {
 		p.side, p.seat = black, game.Second
 	case "-":
 		if p.undecided = true; p.variant.simple || p.byColour[red]|p.byColour[black] != 0 {
-			return errors.New("the colour to move may be - only before the first flip of banqi")
+			return flaw.New("noColour", "the colour to move may be - only before the first flip of banqi")
 		}
 	default:
-		return fmt.Errorf("the colour to move is %.10q, not r, b or -", fields[1])
+		return flaw.New("badColour", "the colour to move is %.10q, not r, b or -", fields[1])
 	}
 	quiet, moveNumber, err := fentext.ReadCounters(fields[3:])
 	if err != nil {
@@ -46,7 +46,7 @@ func (p *Position) read(fields []string) error {
 	}
 	p.recount()
 	if p.alive[red]|p.alive[black] == 0 || p.undecided && min(p.alive[red], p.alive[black]) == 0 {
-		return errors.New("there are too few pieces for a game")
+		return flaw.New("fewPieces", "there are too few pieces for a game")
 	}
 	return nil
 }
@@ -57,7 +57,7 @@ func (p *Position) readPiece(letter rune, file, rank int) error {
 		index = int(covered)
 	}
 	if index < 0 {
-		return fmt.Errorf("%q on %v is not a piece", letter, sq)
+		return flaw.New("notAPiece", "%q on %v is not a piece", letter, sq)
 	}
 	p.set(sq, piece(index))
 	return nil
@@ -73,12 +73,12 @@ func (p *Position) readPool(text string) error {
 			continue
 		}
 		if n := int(pool[one]) + p.byPiece[one].count(); n > int(setOf[one.kind()]) {
-			return fmt.Errorf("the board and the pool have %d of the %v, and a set has %d", n, one, setOf[one.kind()])
+			return flaw.New("overSet", "the board and the pool have %d of the %v, and a set has %d", n, one, setOf[one.kind()])
 		}
 		p.pool[one.colour()] += material(pool[one]) * oneOf(one.kind())
 	}
 	if total, need := (p.pool[red] + p.pool[black]).total(), p.byPiece[covered].count(); total != need {
-		return fmt.Errorf("the pool has %d pieces for %d covered squares", total, need)
+		return flaw.New("poolSize", "the pool has %d pieces for %d covered squares", total, need)
 	}
 	return nil
 }

@@ -1,13 +1,13 @@
 package jieqi
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"chuhe/game"
 	"chuhe/game/internal/fentext"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/flaw"
 )
 
 // letters are by side×8 + kind. A pool's leave out the kings.
@@ -28,7 +28,7 @@ func (g *variant) Parse(fen string) (game.State, error) {
 
 func (p *Position) read(fields []string) error {
 	if len(fields) < 3 {
-		return errors.New("it needs a board, the side to move and the pool")
+		return flaw.New("fewFields", "it needs a board, the side to move and the pool")
 	}
 	if err := fentext.ReadBoard(fields[0], files, ranks, p.readPiece); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (p *Position) read(fields []string) error {
 		p.side, p.key = black, p.key^blackKey
 	case "w", "r":
 	default:
-		return fmt.Errorf("the side to move is %.10q, not w or b", fields[1])
+		return flaw.New("badMover", "the side to move is %.10q, not w or b", fields[1])
 	}
 	lost, counters := "-", fields[3:]
 	if len(counters) > 0 && (counters[0] == "-" || counters[0][0] > '9') {
@@ -53,7 +53,7 @@ func (p *Position) read(fields []string) error {
 		return err
 	}
 	if p.inCheck(p.side.Other()) {
-		return fmt.Errorf("%s is in check but not to move", sideName(p.side.Other()))
+		return flaw.New("checkNotMover", "%s is in check but not to move", sideName(p.side.Other()))
 	}
 	return nil
 }
@@ -61,21 +61,21 @@ func (p *Position) read(fields []string) error {
 func (p *Position) readPiece(letter rune, file, rank int) error {
 	sq, index := xiangqi.NewSquare(file, rank), strings.IndexRune(letters, letter)
 	if index < 0 {
-		return fmt.Errorf("%q on %v is not a piece", letter, sq)
+		return flaw.New("notAPiece", "%q on %v is not a piece", letter, sq)
 	}
 	c := faceUp(game.Seat(index>>3), kind(index&7))
 	if c.role() == unknown {
 		if startCells[sq]&sideBit(c.side()) == 0 {
-			return fmt.Errorf("%v is not a square on which a covered %s piece starts", sq, sideName(c.side()))
+			return flaw.New("coveredSquare", "%v is not a square on which a covered %s piece starts", sq, sideName(c.side()))
 		}
 		c = startCells[sq]
 	}
 	if c.role() == king && !inPalace(sq, c.side()) {
-		return fmt.Errorf("the %v on %v is outside its palace", c, sq)
+		return flaw.New("outsidePalace", "the %v on %v is outside its palace", c, sq)
 	}
 	var buffer [16]square
 	if len(p.pieces[c.side()].list(&buffer)) == len(buffer) {
-		return fmt.Errorf("the %v on %v is one too many", c, sq)
+		return flaw.New("oneTooMany", "the %v on %v is one too many", c, sq)
 	}
 	p.place(c, sq)
 	return nil
@@ -94,18 +94,18 @@ func (p *Position) readPools(poolText, lostText string) error {
 	for side := red; side <= black; side++ {
 		tally := p.tally(side)
 		if tally[king] == 0 {
-			return fmt.Errorf("there is no %v", faceUp(side, king))
+			return flaw.New("noKing", "there is no %v", faceUp(side, king))
 		}
 		for k := range kind(kinds) {
 			i := int(side)<<3 | int(k)
 			if n := tally[k] + int(pools[i]) + int(lost[i]); n > int(setOf[k]) {
-				return fmt.Errorf("the board and the pool have %d of the %v, and a set has %d", n, faceUp(side, k), setOf[k])
+				return flaw.New("overSet", "the board and the pool have %d of the %v, and a set has %d", n, faceUp(side, k), setOf[k])
 			}
 			p.pools[side] += pool(pools[i]) * oneOf(k)
 			p.lost[side] += pool(lost[i]) * oneOf(k)
 		}
 		if total := p.pools[side].total(); total < tally[unknown] {
-			return fmt.Errorf("the pool has %d %s pieces for %d covered ones", total, sideName(side), tally[unknown])
+			return flaw.New("sidePoolSize", "the pool has %d %s pieces for %d covered ones", total, sideName(side), tally[unknown])
 		}
 	}
 	return nil

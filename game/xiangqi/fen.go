@@ -1,13 +1,13 @@
 package xiangqi
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
 
 	"chuhe/game"
 	"chuhe/game/internal/fentext"
+	"chuhe/internal/flaw"
 )
 
 const kindLetters = "rcnbapk"
@@ -25,7 +25,7 @@ func ParseFEN(fen string) (*Position, error) {
 
 func (p *Position) readFields(fields []string) error {
 	if len(fields) == 0 {
-		return errors.New("it is empty")
+		return flaw.New("emptyFEN", "it is empty")
 	}
 	if err := fentext.ReadBoard(strings.TrimSuffix(fields[0], "[]"), Files, Ranks, p.readPiece); err != nil {
 		return err
@@ -36,7 +36,7 @@ func (p *Position) readFields(fields []string) error {
 		case "b":
 			p.side = Black
 		default:
-			return fmt.Errorf("the side to move is %.10q, not w or b", fields[1])
+			return flaw.New("badMover", "the side to move is %.10q, not w or b", fields[1])
 		}
 	}
 	if err := p.readCounters(fields[min(2, len(fields)):]); err != nil {
@@ -44,11 +44,11 @@ func (p *Position) readFields(fields []string) error {
 	}
 	for side := Red; side <= Black; side++ {
 		if p.king(side) == noSquare {
-			return fmt.Errorf("there is no %v", Piece{side, King})
+			return flaw.New("noKing", "there is no %v", Piece{side, King})
 		}
 	}
 	if p.inCheck(p.side.Other()) {
-		return fmt.Errorf("%s is in check but not to move", sideName(p.side.Other()))
+		return flaw.New("checkNotMover", "%s is in check but not to move", sideName(p.side.Other()))
 	}
 	return nil
 }
@@ -61,14 +61,14 @@ func (p *Position) readPiece(letter rune, file, rank int) error {
 	}
 	index := strings.IndexRune(kindLetters+"he", letter)
 	if index < 0 {
-		return fmt.Errorf("%q on %v is not a piece", letter, sq)
+		return flaw.New("notAPiece", "%q on %v is not a piece", letter, sq)
 	}
 	piece.Kind = [...]Kind{Rook, Cannon, Horse, Elephant, Advisor, Pawn, King, Horse, Elephant}[index]
 	switch {
 	case (piece.Kind == King || piece.Kind == Advisor) && !sq.inPalace(piece.Side):
-		return fmt.Errorf("the %v on %v is outside its palace", piece, sq)
+		return flaw.New("outsidePalace", "the %v on %v is outside its palace", piece, sq)
 	case piece.Kind == Elephant && !sq.onOwnHalf(piece.Side):
-		return fmt.Errorf("the %v on %v is across the river", piece, sq)
+		return flaw.New("acrossRiver", "the %v on %v is across the river", piece, sq)
 	}
 	for slot := firstSlot[piece.Kind]; slot < firstSlot[piece.Kind+1]; slot++ {
 		if c := sideBit(piece.Side) | slot; p.squareOf(c) == noSquare {
@@ -76,7 +76,7 @@ func (p *Position) readPiece(letter rune, file, rank int) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("the %v on %v is one too many", piece, sq)
+	return flaw.New("oneTooMany", "the %v on %v is one too many", piece, sq)
 }
 
 // readCounters reads what follows the side to move: "- - 0 1", or any start of it, dashes optional.

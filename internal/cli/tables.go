@@ -61,7 +61,7 @@ func (c *tablesCommand) Run(env *environment) error {
 	const steps = 1000
 	began, progress := time.Now(), newMeter(env, steps)
 	made, err := retrograde.Job{
-		Folder: folder, Threads: threads, Memory: cmp.Or(c.MemoryMB<<20, int64(machine.Memory()/2)), Warn: env.warn,
+		Folder: folder, Threads: threads, Memory: cmp.Or(c.MemoryMB<<20, machine.Memory()/2), Warn: env.warn,
 		Progress: func(m index.Material, done, total int64) {
 			if progress.due() {
 				progress.show(int(steps*done/total), m.String(), fmt.Sprintf("%d%% done, making %v", 100*done/total, m))

@@ -375,3 +375,13 @@ func TestTheBestMovesOfADrawLeaveChecksAlone(t *testing.T) {
 		t.Error("no position needed a check or a chase to hold")
 	}
 }
+
+func TestTheGoldenTableOpensWhole(t *testing.T) {
+	tables, pawn := &Tables{byMaterial: map[index.Material]*table{}}, must(index.ParseMaterial("Pv"))
+	if err := tables.add(os.DirFS("testdata/v1"), "testdata/v1", usual.Rules()); err != nil || tables.TakeRefusals() != nil {
+		t.Fatal("it was refused:", err)
+	}
+	if checked, err := tables.Verify(t.Context(), pawn, 1); err != nil || checked < 1000 || tables.Exact(must(usual.Parse("3k5/9/9/1P7/9/9/9/4K4/9/9 w"))) != game.FirstWins {
+		t.Errorf("%d positions were checked, with %v; want all to agree, and a pawn to win", checked, err)
+	}
+}

@@ -132,7 +132,7 @@ func showsACoveredCapture(b tab) {
 func explainsRefusals(b tab) {
 	b.click("#language")
 	for text, want := range map[string]string{
-		"9/9/9/9 w": "FEN 有误：a board has 10 ranks", "你好": "其中没有可读的棋谱", "1. 车一进五": "粘贴的内容：第 1 局第 1 步：车一进五 不合规则",
+		"9/9/9/9 w": "FEN 有误：棋盘应有 10 行", "你好": "其中没有可读的棋谱", "1. 车一进五": "粘贴的内容：第 1 局第 1 步：车一进五 不合规则",
 	} {
 		b.paste(text)
 		b.dismissError(want)

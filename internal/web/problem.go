@@ -28,8 +28,6 @@ type coder interface {
 	Code() (string, []string)
 }
 
-const codeBadFEN = "badFEN"
-
 func problemOf(err error) problem {
 	p := problem{Message: err.Error()}
 	// uncoded is what no part has explained so far.
@@ -41,9 +39,7 @@ func problemOf(err error) problem {
 			p.Parts, uncoded = append(p.Parts, problemPart{code, []string{e.File, strconv.Itoa(e.Game), strconv.Itoa(e.Ply)}}), e.Err
 		case coder:
 			if code, args := e.Code(); code != "" {
-				if p.Parts, uncoded = append(p.Parts, problemPart{code, args}), nil; code == codeBadFEN {
-					uncoded = errors.Unwrap(err)
-				}
+				p.Parts, uncoded = append(p.Parts, problemPart{code, args}), nil
 			}
 		}
 	}

@@ -23,7 +23,8 @@ func TestErrorsComeAsCodesWithArguments(t *testing.T) {
 		{move, `{"ply":7}`, "[{other [ply is 7, outside 0 to 0]}]"},
 		{"POST /api/records?name=a", "1. a0a5", "[{atPly [a 1 1]} {illegal [a0a5]}]"},
 		{"POST /api/records?name=a.mxq", "", "[{inFile [a.mxq 0 0]} {unreadFormat [.mxq]}]"},
-		{"POST /api/tables", `{"fen":"9/9"}`, "[{badFEN []} {other [a board has 10 ranks parted by /, and this has 2]}]"},
+		{"POST /api/tables", `{"fen":"9/9"}`, "[{badFEN []} {rankCount [10 2]}]"},
+		{"POST /api/tables", `{"fen":"3k5/9/9/9/9/9/9/9/9/K8 w"}`, "[{badFEN []} {outsidePalace [red king a0]}]"},
 	} {
 		var p problem
 		check(t, json.Unmarshal(v.call(c[0], c[1]).Body.Bytes(), &p))
@@ -37,7 +38,7 @@ func TestEveryCodeHasItsChinese(t *testing.T) {
 	texts, err := embedded.ReadFile("static/errors.js")
 	check(t, err)
 	codes, found := regexp.MustCompile(`(?:refuse\(http\.\w+, |flaw\.New\(|flaw\.Label\(\w+, )"(\w+)"`), 0
-	for _, root := range []string{".", "../../data/record"} {
+	for _, root := range []string{".", "../../data/record", "../../game"} {
 		check(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(path) != ".go" {
 				return err

@@ -53,7 +53,7 @@ func newTable(g game.Game, u setup) (t *table, err error) {
 	t = &table{game: g, setup: u, start: g.Start(), root: &node{}, deal: rand.Uint64()}
 	if u.FEN != "" {
 		if t.start, err = g.Parse(u.FEN); err != nil {
-			return nil, refusal{err, http.StatusBadRequest, codeBadFEN, nil}
+			return nil, refusal{err, http.StatusBadRequest, "badFEN", nil}
 		}
 	}
 	return t, nil

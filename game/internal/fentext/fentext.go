@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"chuhe/internal/flaw"
 )
 
 // maxCounter is far above any real count of plies or moves.
@@ -14,7 +16,7 @@ const maxCounter = 1 << 24
 func ReadBoard(text string, files, ranks int, put func(letter rune, file, rank int) error) error {
 	rows := strings.Split(text, "/")
 	if len(rows) != ranks {
-		return fmt.Errorf("a board has %d ranks parted by /, and this has %d", ranks, len(rows))
+		return flaw.New("rankCount", "a board has %d ranks parted by /, and this has %d", ranks, len(rows))
 	}
 	for i, row := range rows {
 		rank, width := ranks-1-i, 0
@@ -30,7 +32,7 @@ func ReadBoard(text string, files, ranks int, put func(letter rune, file, rank i
 			width += span
 		}
 		if width != files {
-			return fmt.Errorf("rank %d has %d files, not %d", rank, width, files)
+			return flaw.New("fileCount", "rank %d has %d files, not %d", rank, width, files)
 		}
 	}
 	return nil
@@ -66,7 +68,7 @@ func ReadPool(text, letters string) (pool [16]uint8, err error) {
 	for rest := text; rest != ""; {
 		piece := strings.IndexByte(letters, rest[0])
 		if piece < 0 || rest[0] == ' ' {
-			return pool, fmt.Errorf("the pool has %.1q where a piece's letter should be", rest)
+			return pool, flaw.New("poolLetter", "the pool has %.1q where a piece's letter should be", rest)
 		}
 		count := uint8(1)
 		if rest = rest[1:]; rest != "" && rest[0] >= '0' && rest[0] <= '9' {
@@ -83,10 +85,10 @@ func ReadCounters(fields []string) (quiet, moveNumber int, err error) {
 	var counters [2]int
 	for i, field := range fields {
 		if i == len(counters) {
-			return 0, 0, fmt.Errorf("%.20q follows the move number", field)
+			return 0, 0, flaw.New("afterFEN", "%.20q follows the move number", field)
 		}
 		if counters[i], err = strconv.Atoi(field); err != nil || counters[i] < 0 || counters[i] > maxCounter {
-			return 0, 0, fmt.Errorf("the counter %.20q is not a number from 0 to %d", field, maxCounter)
+			return 0, 0, flaw.New("badCounter", "the counter %.20q is not a number from 0 to %d", field, maxCounter)
 		}
 	}
 	return counters[0], max(counters[1], 1), nil

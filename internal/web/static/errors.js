@@ -5,6 +5,15 @@ import { language } from "./words.js";
 /** @type {(square: string, letter: string) => string} */
 const piece = (square, letter) => `${square} 处的${pieceCharacter(letter) ? (letter === letter.toUpperCase() ? "红" : "黑") + pieceCharacter(letter) : "暗子"}`;
 
+/** The characters for each kind of piece, Red's and then Black's. @type {Record<string, string | undefined>} */
+const kinds = { king: "帅将", general: "帅将", advisor: "仕士", elephant: "相象", rook: "车车", chariot: "车车", horse: "马马", cannon: "炮炮", pawn: "兵卒", soldier: "兵卒" };
+
+/** Words an argument such as "red", "red horse" or "covered red piece". @param {string} name */
+function named(name) {
+  const words = name.split(" "), side = words.includes("red") ? 0 : 1;
+  return "红黑"[side] + (words[0] === "covered" ? "方暗子" : kinds[words[1] ?? ""]?.[side] ?? "");
+}
+
 /** @type {Record<string, ((...args: string[]) => string) | undefined>} */
 const chinese = {
   other: (english) => `出错了（${english}）`,
@@ -21,6 +30,27 @@ const chinese = {
   wrongResult: (stated, shown) => `棋谱所记的结果是 ${stated}，但盘面上是 ${shown}`,
 
   badFEN: () => "FEN 有误",
+  emptyFEN: () => "内容为空",
+  fewFields: () => "需要棋盘、走棋方和暗子列表",
+  rankCount: (wanted, found) => `棋盘应有 ${wanted} 行，以 / 分隔，这里有 ${found} 行`,
+  fileCount: (rank, found, wanted) => `第 ${rank} 行有 ${found} 列，应为 ${wanted} 列`,
+  badMover: (text) => `走棋方是“${text}”，应为 w 或 b`,
+  badColour: (text) => `走棋方是“${text}”，应为 r、b 或 -`,
+  noColour: () => "只有暗棋第一次翻子之前，走棋方才可写作 -",
+  badCounter: (text, most) => `计数“${text}”应为 0 至 ${most} 的整数`,
+  afterFEN: (text) => `回合数之后多了“${text}”`,
+  notAPiece: (_, square) => `${square} 处的字符不是棋子`,
+  noKing: (king) => `缺少${named(king)}`,
+  checkNotMover: (side) => `${named(side)}方正被将军，却不轮到该方走棋`,
+  outsidePalace: (name, square) => `${square} 处的${named(name)}不在九宫内`,
+  acrossRiver: (name, square) => `${square} 处的${named(name)}过了河`,
+  oneTooMany: (name, square) => `${square} 处的${named(name)}超出了该兵种的数目`,
+  fewPieces: () => "棋子太少",
+  coveredSquare: (square, side) => `${square} 不是${named(side)}方暗子的起始位置`,
+  poolLetter: (text) => `暗子列表中的“${text.slice(0, 1)}”不是棋子`,
+  poolSize: (pool, covered) => `暗子列表有 ${pool} 枚棋子，棋盘上却有 ${covered} 枚暗子`,
+  sidePoolSize: (pool, side, covered) => `暗子列表有 ${pool} 枚${named(side)}子，棋盘上却有 ${covered} 枚暗子`,
+  overSet: (count, name, most) => `棋盘与暗子列表共有 ${count} 枚${named(name)}，一副棋只有 ${most} 枚`,
   sharedSquare: (square) => `${square} 处有两枚棋子`,
   notAMove: (text) => `“${text}”不是着法`,
   illegal: (move) => `${move} 不合规则`,

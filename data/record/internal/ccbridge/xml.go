@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
+	"chuhe/internal/flaw"
 )
 
 // MatchesXML reports whether a text begins as CBF does.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
+	"chuhe/internal/flaw"
 )
 
 // A variation is a field move_P_N_K: line K, which replaces ply N of the game in line P. The main line is 0.

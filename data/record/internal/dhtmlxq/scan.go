@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
+	"chuhe/internal/flaw"
 )
 
 const (

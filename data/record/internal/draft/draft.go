@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"chuhe/data/record/internal/flaw"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/flaw"
 )
 
 // The limits on one game.

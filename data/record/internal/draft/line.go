@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
+	"chuhe/internal/flaw"
 )
 
 // A Line is the main line or a variation. Its maps are keyed by a count of its own plies.

@@ -3,9 +3,9 @@ package notation
 import (
 	"fmt"
 
-	"chuhe/data/record/internal/flaw"
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/flaw"
 )
 
 // FromSquares returns the description of a move that names both its squares.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"chuhe/data/record/internal/flaw"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/flaw"
 )
 
 // Narrow returns the ASCII form of a full-width character or a typographic dash, and any other as it is.

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/flaw"
 )
 
 // A stage is how far the current game has got.

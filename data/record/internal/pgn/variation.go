@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"chuhe/data/record/internal/draft"
-	"chuhe/data/record/internal/flaw"
 	"chuhe/data/record/internal/notation"
+	"chuhe/internal/flaw"
 )
 
 // This file reads what stands in parentheses: a variation, or an aside such as "(!)", "(Red is better)" or "（红胜）".
