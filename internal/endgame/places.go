@@ -10,7 +10,7 @@ import (
 	"chuhe/game"
 )
 
-// Off, in place of a folder, asks for no tables at all.
+// Off stands in place of a folder, and asks for no tables at all.
 const Off = "off"
 
 // DefaultFolder returns where tables are made and looked for unless another folder is named, or "" if the user has no cache folder.

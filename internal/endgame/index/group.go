@@ -118,7 +118,7 @@ func newGroup(side game.Seat, kinds []xiangqi.Kind) *Group {
 			rest = append(rest, squares)
 		}
 	}
-	all := append(first, rest...)
+	all := slices.Concat(first, rest)
 	g.Half, g.squares, g.numbers = len(first), slices.Concat(all...), make([]int32, largest+1)
 	for number, squares := range all {
 		g.numbers[g.key(squares)] = int32(number) + 1

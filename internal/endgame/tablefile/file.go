@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	// Magic begins every table, and Suffix ends its name.
-	Magic  = "CHUHEEGT"
+	// Magic begins every table.
+	Magic = "CHUHEEGT"
+	// Suffix ends a table's name.
 	Suffix = ".table"
 
 	// BlockValues is how many values a block holds.

@@ -38,7 +38,7 @@ func Run(ctx context.Context, config configs.Config, network *nn.Network, each t
 	if err != nil {
 		return r, err
 	}
-	b := &benchmark{ctx: ctx, each: each, table: selfplay.NewTable(config, g), network: network}
+	b := &benchmark{ctx: ctx, each: each, player: selfplay.NewPlayer(config, g), network: network}
 	if network == nil {
 		config.Seed = 1
 		if b.network, err = config.RandomNetwork(); err != nil {
@@ -74,7 +74,7 @@ func perftDepth(g game.Game) int {
 type benchmark struct {
 	ctx     context.Context
 	each    time.Duration
-	table   *selfplay.Table
+	player  *selfplay.Player
 	learner *train.Learner
 	network *nn.Network
 	games   uint64
@@ -95,7 +95,7 @@ func (b *benchmark) rate(work func() (int64, error)) float64 {
 
 func (b *benchmark) play() (*data.Game, error) {
 	b.games++
-	g, err := b.table.Play(b.ctx, selfplay.Setup{Champion: b.network, Stream: b.games, Deal: b.games}, nil)
+	g, err := b.player.Play(b.ctx, selfplay.Setup{Champion: b.network, Stream: b.games, Deal: b.games}, nil)
 	if err == nil {
 		err = b.ctx.Err()
 	}
@@ -120,7 +120,7 @@ func (b *benchmark) learn() (int64, error) {
 
 // selfPlay includes the replay of each game into the window.
 func (b *benchmark) selfPlay() (simulations, positions float64) {
-	before := b.table.Simulations
+	before := b.player.Simulations
 	var played int64
 	positions = b.rate(func() (int64, error) {
 		g, err := b.play()
@@ -130,7 +130,7 @@ func (b *benchmark) selfPlay() (simulations, positions float64) {
 		played += int64(g.Positions())
 		return int64(g.Positions()), b.learner.Learn(g)
 	})
-	return positions * float64(b.table.Simulations-before) / float64(played), positions
+	return positions * float64(b.player.Simulations-before) / float64(played), positions
 }
 
 func (b *benchmark) train() (int64, error) {

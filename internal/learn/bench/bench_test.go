@@ -19,11 +19,11 @@ func BenchmarkSelfPlay(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	games := &benchmark{ctx: b.Context(), table: selfplay.NewTable(config, g), network: network}
+	games := &benchmark{ctx: b.Context(), player: selfplay.NewPlayer(config, g), network: network}
 	for b.Loop() {
 		if _, err := games.play(); err != nil {
 			b.Fatal(err)
 		}
 	}
-	b.ReportMetric(float64(games.table.Simulations)/b.Elapsed().Seconds(), "simulations/s")
+	b.ReportMetric(float64(games.player.Simulations)/b.Elapsed().Seconds(), "simulations/s")
 }

@@ -63,9 +63,9 @@ func playGames(t testing.TB, owner *rundir.Owner, n int) (games []*data.Game) {
 	Check(t, err)
 	champion, err := owner.Champion()
 	Check(t, err)
-	table := selfplay.NewTable(owner.Config, gameType)
+	player := selfplay.NewPlayer(owner.Config, gameType)
 	for i := range uint64(n) {
-		g, err := table.Play(t.Context(), selfplay.Setup{Champion: champion, Stream: i, Deal: i}, nil)
+		g, err := player.Play(t.Context(), selfplay.Setup{Champion: champion, Stream: i, Deal: i}, nil)
 		Check(t, err)
 		games = append(games, g)
 	}

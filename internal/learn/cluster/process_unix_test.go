@@ -193,10 +193,11 @@ func (t trial) checkStoredOnce(workers ...string) (acknowledged int64) {
 		check(t, err)
 		stored[strings.Join(moves, " ")]++
 	}
+	longestOpening := dir.Config.SelfPlay.OpeningMax
 	for _, worker := range workers {
 		for _, moves := range t.receipts(worker) {
-			// Two short games may be alike by chance.
-			if n := stored[moves]; n == 0 || n > 1 && len(strings.Fields(moves)) > 16 {
+			// The games of a pair share their opening, and may be alike by chance if they end soon after it.
+			if n := stored[moves]; n == 0 || n > 1 && len(strings.Fields(moves)) > longestOpening+12 {
 				t.Errorf("a game of %s is stored %d times: %s, want once", worker, n, moves)
 			}
 			acknowledged++

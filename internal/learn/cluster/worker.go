@@ -152,7 +152,7 @@ func (w *Worker) play(ctx context.Context) error {
 	case <-ctx.Done():
 	case <-w.follower.begun:
 	}
-	var table *selfplay.Table
+	var player *selfplay.Player
 	var config configs.Config
 	for w.outbox.await(ctx, w.outbox.hasRoom) {
 		p := queuedGames{assignment: w.follower.current.Load()}
@@ -160,11 +160,11 @@ func (w *Worker) play(ctx context.Context) error {
 		if len(setups) == 0 {
 			break
 		}
-		if table == nil || config != p.config {
-			table, config = selfplay.NewTable(p.config, p.gameType), p.config
+		if player == nil || config != p.config {
+			player, config = selfplay.NewPlayer(p.config, p.gameType), p.config
 		}
 		for _, setup := range setups {
-			g, err := table.Play(ctx, setup, nil)
+			g, err := player.Play(ctx, setup, nil)
 			if g == nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"chuhe/internal/learn/train"
+	"chuhe/internal/play/search"
 	"chuhe/internal/store/runconfig"
 	"chuhe/internal/store/rundir"
 	"chuhe/nn"
@@ -75,10 +76,10 @@ func (o Options) initial(r runconfig.Request, seed int64) (s rundir.Initial, err
 	return s, err
 }
 
-// pathOf names a run after all that decides it, so that a changed file, default or first network is trained afresh.
+// pathOf names a run after all that decides it, so that a changed file, default, search or first network is trained afresh.
 func (o Options) pathOf(s rundir.Initial) (string, error) {
 	sum := sha256.New()
-	fmt.Fprintln(sum, string(s.Config.Encode()), o.Time, o.Positions, s.Inherited)
+	fmt.Fprintln(sum, string(s.Config.Encode()), o.Time, o.Positions, s.Inherited, search.MCTSSignatures[s.Config.Game])
 	if o.From != nil {
 		fmt.Fprintln(sum, o.From.State)
 	}

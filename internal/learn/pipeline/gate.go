@@ -111,9 +111,9 @@ func loadCandidate(owner *rundir.Owner) (candidate *nn.Network, err error) {
 func playTrial(ctx context.Context, config configs.Config, trial *gate.Trial, recorder *recorder, stored *repeats, window *replay.Window, options Options) (*gate.Verdict, error) {
 	var decided atomic.Pointer[gate.Verdict]
 	err := options.work(ctx, recorder.status, func(ctx context.Context) error {
-		table := selfplay.NewTable(config, recorder.gameType)
+		player := selfplay.NewPlayer(config, recorder.gameType)
 		play := func(setup selfplay.Setup) (*data.Game, error) {
-			g, _, err := recorder.playOnce(ctx, table, setup, nil, stored)
+			g, err := recorder.playOnce(ctx, player, setup, nil, stored)
 			if g == nil {
 				return nil, err
 			}

@@ -20,9 +20,9 @@ func (f poolFunc) Serve(ctx context.Context, hub Hub) error { return f(ctx, hub)
 func floodingPool(t *testing.T, owner *rundir.Owner, sawGate *bool) Pool {
 	gameType, err := owner.Config.NewGame()
 	check(t, err)
-	table, remoteGate := selfplay.NewTable(owner.Config, gameType), owner.Config.Cluster.RemoteGate
+	player, remoteGate := selfplay.NewPlayer(owner.Config, gameType), owner.Config.Cluster.RemoteGate
 	return poolFunc(func(ctx context.Context, hub Hub) error {
-		g, err := table.Play(ctx, hub.Orders().SelfPlay, nil)
+		g, err := player.Play(ctx, hub.Orders().SelfPlay, nil)
 		lost := [2]*data.Game{{Result: game.SecondWins}, {Result: game.FirstWins}}
 		for ; err == nil && ctx.Err() == nil; hub.AwaitRoom(ctx) {
 			invited := hub.Orders().Gate != nil
@@ -58,7 +58,7 @@ func TestAPoolsGamesMayGoWithoutSomeOfTheirReuse(t *testing.T) {
 		owner := newRun(t, "selfplay.simulations=2", "selfplay.max_plies=40", "selfplay.opening_min=0", "selfplay.opening_max=0", "gate.generation_base=1000000", "train.window_share=0")
 		gameType, _ := owner.Config.NewGame()
 		check(t, Run(t.Context(), owner, Budget{Positions: 20_000}, Options{Threads: 1, Observer: new(listener)}, poolFunc(func(ctx context.Context, hub Hub) error {
-			g, err := selfplay.NewTable(owner.Config, gameType).Play(ctx, hub.Orders().SelfPlay, nil)
+			g, err := selfplay.NewPlayer(owner.Config, gameType).Play(ctx, hub.Orders().SelfPlay, nil)
 			if err != nil {
 				return err
 			}

@@ -49,24 +49,23 @@ func newRecorder(writer *data.Writer, config configs.SelfPlay, gameType game.Gam
 }
 
 // play plays a game and queues it. It returns no game if ctx ends first, or if the writing has failed.
-func (r *recorder) play(ctx context.Context, table *selfplay.Table, setup selfplay.Setup, between func(context.Context) error) (*data.Game, error) {
-	g, _, err := r.playOnce(ctx, table, setup, between, nil)
-	return g, err
+func (r *recorder) play(ctx context.Context, player *selfplay.Player, setup selfplay.Setup, between func(context.Context) error) (*data.Game, error) {
+	return r.playOnce(ctx, player, setup, between, nil)
 }
 
 // playOnce is play, but neither queues nor counts a game that is stored already.
-func (r *recorder) playOnce(ctx context.Context, table *selfplay.Table, setup selfplay.Setup, between func(context.Context) error, stored *repeats) (g *data.Game, isNew bool, err error) {
-	if g, err = table.Play(ctx, setup, between); g == nil || stored.has(g) {
-		return g, false, err
+func (r *recorder) playOnce(ctx context.Context, player *selfplay.Player, setup selfplay.Setup, between func(context.Context) error, stored *repeats) (g *data.Game, err error) {
+	if g, err = player.Play(ctx, setup, between); g == nil || stored.has(g) {
+		return g, err
 	}
 	r.add(g)
 	r.queueMu.Lock()
 	defer r.queueMu.Unlock()
 	r.queue = append(r.queue, g)
 	if r.err != nil {
-		return nil, false, r.err
+		return nil, r.err
 	}
-	return g, true, nil
+	return g, nil
 }
 
 // flush returns once every game recorded so far is on the disk.

@@ -125,8 +125,8 @@ func (l *loop) status() Status {
 // work is one thread. Gate games come first, then stored games not yet learned,
 // then self-play; training fits in between any two moves.
 func (l *loop) work(ctx context.Context) error {
-	table := selfplay.NewTable(l.config, l.gameType)
-	play := func(setup selfplay.Setup) (*data.Game, error) { return l.play(ctx, table, setup) }
+	player := selfplay.NewPlayer(l.config, l.gameType)
+	play := func(setup selfplay.Setup) (*data.Game, error) { return l.play(ctx, player, setup) }
 	for ctx.Err() == nil {
 		l.measure(ctx)
 		trial, err := l.currentTrial()
@@ -180,8 +180,8 @@ func (l *loop) selfPlaySetup() selfplay.Setup {
 	return selfplay.Setup{Champion: l.champion, Seed: uint64(l.config.Seed), Positions: l.inherited + l.candidateAt, Starts: l.starts}
 }
 
-func (l *loop) play(ctx context.Context, table *selfplay.Table, setup selfplay.Setup) (*data.Game, error) {
-	g, err := l.recorder.play(ctx, table, setup, l.learner.Work)
+func (l *loop) play(ctx context.Context, player *selfplay.Player, setup selfplay.Setup) (*data.Game, error) {
+	g, err := l.recorder.play(ctx, player, setup, l.learner.Work)
 	if g == nil {
 		return nil, err
 	}

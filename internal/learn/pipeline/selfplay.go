@@ -38,22 +38,22 @@ func SelfPlay(ctx context.Context, dir *rundir.Dir, r Request, options Options) 
 			return err
 		}
 	}
-	player := (&championWatch{dir: dir}).current
+	network := (&championWatch{dir: dir}).current
 	if r.Network != nil {
-		player = func() (*nn.Network, error) { return r.Network, nil } //nolint:unparam // The type is that of current.
+		network = func() (*nn.Network, error) { return r.Network, nil } //nolint:unparam // The type is that of current.
 	}
 	recorder := newRecorder(dir.NewWriter(), dir.Config.SelfPlay, gameType)
 	var begun atomic.Int64
 	err = options.work(ctx, recorder.status, func(ctx context.Context) error {
-		table := selfplay.NewTable(dir.Config, gameType)
+		player := selfplay.NewPlayer(dir.Config, gameType)
 		for n := begun.Add(1); n <= r.Games; n = begun.Add(1) {
-			champion, err := player()
+			champion, err := network()
 			if err != nil {
 				return err
 			}
 			stream := uint64(archive.Totals.Games + n)
 			setup := selfplay.Setup{Champion: champion, Seed: r.Seed, Stream: stream, Deal: stream, Positions: dir.State.Inherited + archive.Totals.Positions, Starts: r.Starts}
-			if g, err := recorder.play(ctx, table, setup, nil); g == nil {
+			if g, err := recorder.play(ctx, player, setup, nil); g == nil {
 				return err
 			}
 		}

@@ -35,10 +35,10 @@ func closeTo(got []float32, want ...float32) bool {
 	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 })
 }
 
-// examplesOf returns the examples of a game's positions, by their number of plies from the start.
-func examplesOf(t *testing.T, g *data.Game, searchWeight float32) map[int]Example {
+// examplesOf returns the examples of a game's positions, by their number of plies from the start. Half of each target is its search value.
+func examplesOf(t *testing.T, g *data.Game) map[int]Example {
 	t.Helper()
-	window, plyOf := NewWindow(testGameType(), 100, searchWeight), map[uint64]int{}
+	window, plyOf := NewWindow(testGameType(), 100, 0.5), map[uint64]int{}
 	if _, err := g.Replay(testGameType(), func(_ *data.Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func TestTargets(t *testing.T) {
 		{Move: h9g7, Value: 0.6, Draw: 0, Policy: data.Certain(h9g7)},
 		{Move: h0g2},
 	}}
-	examples := examplesOf(t, g, 0.5)
+	examples := examplesOf(t, g)
 	first, second := examples[0], examples[1]
 	// Black's view of the result is (0, 0, 1), and its search said (0.8, 0, 0.2).
 	if len(examples) != 2 || !closeTo(second.Outcome[:], 0.4, 0, 0.6) || !closeTo(first.Outcome[:], 0.5, 0.2, 0.3) {
@@ -68,16 +68,16 @@ func TestTargets(t *testing.T) {
 	}
 
 	g.Plies[2] = data.Ply{Move: h0g2, Draw: 1, ValueOnly: true}
-	if e := examplesOf(t, g, 0.5)[2]; !closeTo(e.Outcome[:], 0.5, 0.5, 0) || slices.Max(e.Policy) != 0 {
+	if e := examplesOf(t, g)[2]; !closeTo(e.Outcome[:], 0.5, 0.5, 0) || slices.Max(e.Policy) != 0 {
 		t.Errorf("a ply with only a value gives %+v, want the outcome 0.5, 0.5, 0 and no policy", e)
 	}
 
 	g.Source = data.Imported
-	if e := examplesOf(t, g, 0.5)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
+	if e := examplesOf(t, g)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
 		t.Errorf("an imported game's target is %v, want a plain win", e.Outcome)
 	}
 	g.Result = game.Ongoing
-	if e := examplesOf(t, g, 0.5)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
+	if e := examplesOf(t, g)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
 		t.Errorf("a game without a result gave %+v, want no outcome and a certain move", e)
 	}
 }

@@ -28,7 +28,7 @@ func TestSearchesDeepenWithTheRun(t *testing.T) {
 	}
 }
 
-func TestATablePlaysAtEachGamesDepth(t *testing.T) {
+func TestAPlayerPlaysAtEachGamesDepth(t *testing.T) {
 	config := configs.Default()
 	config.SelfPlay.SimulationsPositions, config.SelfPlay.MaxPlies = 1000, 10
 	g, _ := config.NewGame()
@@ -36,13 +36,13 @@ func TestATablePlaysAtEachGamesDepth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := NewTable(config, g)
+	player := NewPlayer(config, g)
 	spent := func(positions int64) int64 {
-		before := table.Simulations
-		if _, err := table.Play(t.Context(), Setup{Champion: network, Positions: positions}, nil); err != nil {
+		before := player.Simulations
+		if _, err := player.Play(t.Context(), Setup{Champion: network, Positions: positions}, nil); err != nil {
 			t.Fatal(err)
 		}
-		return table.Simulations - before
+		return player.Simulations - before
 	}
 	if early, late, again := spent(0), spent(15000), spent(0); late < 3*early || again != early {
 		t.Errorf("%d simulations early, %d late, and %d early again, want three times as many late, and the same again", early, late, again)

@@ -3,7 +3,9 @@ package autodiff
 import (
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"chuhe/internal/numeric/layer"
@@ -140,5 +142,14 @@ func TestGradientsAddUpAndMatchFiniteDifferences(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Compile hands Gorgonia's machine a private field of its program, because the public RunAll moves every pass to
+// another system thread. A new version may change what that field means, so read its tapeMachine.Run before raising this.
+func TestGorgoniaIsTheVersionWhosePrivateFieldIsKnown(t *testing.T) {
+	const known = "gorgonia.org/gorgonia v0.9.18\n"
+	if module, err := os.ReadFile("../../../go.mod"); err != nil || !strings.Contains(strings.ReplaceAll(string(module), "\r", ""), known) {
+		t.Errorf("go.mod does not require %q (%v)", known, err)
 	}
 }

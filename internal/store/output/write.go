@@ -29,6 +29,11 @@ func lock(path string, t target) (release func(), err error) {
 
 // probe finds out whether a file can be made at the target.
 func probe(path string, t target) error {
+	// What a killed writer left may be taking the room that this one needs.
+	if release, err := lock(path, t); err == nil {
+		atomicfile.RemoveLeftovers(filepath.Dir(t.path), func(name string) bool { return name == filepath.Base(t.path) })
+		release()
+	}
 	file, err := os.CreateTemp(filepath.Dir(t.path), ".chuhe-*")
 	if err != nil {
 		return cannotWrite(path, err)

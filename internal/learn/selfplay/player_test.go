@@ -63,7 +63,7 @@ func TestOnlyTheConfiguredShareOfGamesResigns(t *testing.T) {
 	}
 	play := func(share float32, stream uint64) *data.Game {
 		config.SelfPlay.ResignShare = share
-		g, err := NewTable(config, gameType).Play(t.Context(), Setup{Champion: network, Stream: stream}, nil)
+		g, err := NewPlayer(config, gameType).Play(t.Context(), Setup{Champion: network, Stream: stream}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -100,11 +100,11 @@ func playGames(t *testing.T, n uint64, change func(*configs.SelfPlay), from ...s
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := NewTable(config, g)
+	player := NewPlayer(config, g)
 	// The list is nil if there are no starts.
 	list, _ := starts.New(from, g)
 	for stream := range n {
-		played, err := table.Play(t.Context(), Setup{Champion: network, Stream: stream, Deal: stream, Starts: list}, nil)
+		played, err := player.Play(t.Context(), Setup{Champion: network, Stream: stream, Deal: stream, Starts: list}, nil)
 		if err != nil || played.Verify(g) != nil {
 			t.Fatal(err, played.Verify(g))
 		}
