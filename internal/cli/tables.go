@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"chuhe/game/xiangqi"
 	"chuhe/internal/endgame"
@@ -78,7 +81,7 @@ func (c *tablesCommand) Run(env *environment) error {
 	if c.Verify == 0 {
 		return nil
 	}
-	return c.verify(env, folder, wanted)
+	return c.verify(env, folder, wanted, threads)
 }
 
 func (c *tablesCommand) wanted() (materials []index.Material, err error) {
@@ -95,7 +98,7 @@ func (c *tablesCommand) wanted() (materials []index.Material, err error) {
 	return materials, nil
 }
 
-func (c *tablesCommand) verify(env *environment, folder string, materials []index.Material) error {
+func (c *tablesCommand) verify(env *environment, folder string, materials []index.Material, threads int) error {
 	g, err := xiangqi.New(tablefile.Rules)
 	if err != nil {
 		return err
@@ -104,18 +107,25 @@ func (c *tablesCommand) verify(env *environment, folder string, materials []inde
 	if err != nil {
 		return err
 	}
-	checked, progress := 0, newMeter(env, len(materials))
-	defer progress.clear()
-	for i, m := range materials {
-		if progress.due() {
-			progress.show(i, m.String(), fmt.Sprintf("checking %v", m))
-		}
-		n, err := tables.Verify(env.ctx, m, c.Verify)
-		if checked += n; err != nil {
+	var shown sync.Mutex
+	checked, done, progress := 0, 0, newMeter(env, len(materials))
+	checks, ctx := errgroup.WithContext(env.ctx)
+	checks.SetLimit(threads)
+	for _, m := range materials {
+		checks.Go(func() error {
+			n, err := tables.Verify(ctx, m, c.Verify)
+			shown.Lock()
+			defer shown.Unlock()
+			if checked, done = checked+n, done+1; progress.due() {
+				progress.show(done, m.String(), fmt.Sprintf("checked %v", m))
+			}
 			return err
-		}
+		})
 	}
-	progress.clear()
+	err = checks.Wait()
+	if progress.clear(); err != nil {
+		return err
+	}
 	env.printf("All %d positions that were checked agree with their moves.\n", checked)
 	return nil
 }

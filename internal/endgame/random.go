@@ -64,8 +64,9 @@ func (t *Tables) NewSampler() *Sampler {
 	return s
 }
 
-// Draw yields n positions, each good until the next. Most come from one block of one table, since reading a block costs more than learning from a position.
-func (s *Sampler) Draw(n int, random *rand.Rand) iter.Seq2[game.State, game.Result] {
+// Draw yields n positions, each good until the next: draws, and wins or losses with at least so many plies to the next capture or mate.
+// Most come from one block of one table, since reading a block costs more than learning from a position.
+func (s *Sampler) Draw(n, leastDistance int, random *rand.Rand) iter.Seq2[game.State, game.Result] {
 	return func(yield func(game.State, game.Result) bool) {
 		for left := n; left > 0; {
 			x := s.tables.byMaterial[s.materials[int(distuv.NewCategorical(s.weights, random).Rand())]].index()
@@ -76,8 +77,8 @@ func (s *Sampler) Draw(n int, random *rand.Rand) iter.Seq2[game.State, game.Resu
 				if !s.position.SetUp(p.Pieces, p.Mover) {
 					continue
 				}
-				if result := s.tables.Exact(&s.position); result != game.Ongoing {
-					if left--; !yield(&s.position, result) {
+				if value, ok := s.tables.lookUp(&s.position); ok && (value == tablefile.Draw || !value.Undecided() && value.Distance() >= leastDistance) {
+					if left--; !yield(&s.position, resultOf(value, p.Mover)) {
 						return
 					}
 				}

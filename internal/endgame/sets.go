@@ -23,8 +23,8 @@ const (
 	// builtinSet is the textbook endings that fit in 5 MB.
 	builtinSet = `RvAABB CvAABB NvAABB PvAABB PPvAABB NPvAA NPvB CPvAA CPvB CCvAA CAAvAA CAvAB CBBv PAvA RvN RvC`
 	// defaultSet is two attackers other than rooks against any guards, a rook against a horse or a cannon with any guards,
-	// and a cannon with one or two guards of its own.
-	defaultSet = builtinSet + ` CCvAABB CNvAABB CPvAABB NNvAABB NPvAABB RvNAABB RvCAABB CAAvAABB CABvAABB CBBvAABB`
+	// and a cannon with advisors of its own.
+	defaultSet = builtinSet + ` CCvAABB CNvAABB CPvAABB NNvAABB NPvAABB RvNAABB RvCAABB CAAvAABB`
 )
 
 // BuiltinSet lists the materials whose tables are part of the program.

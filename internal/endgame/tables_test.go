@@ -385,3 +385,18 @@ func TestTheGoldenTableOpensWhole(t *testing.T) {
 		t.Errorf("%d positions were checked, with %v; want all to agree, and a pawn to win", checked, err)
 	}
 }
+
+func TestSamplesHaveTheirTablesResults(t *testing.T) {
+	tables, results, random := Builtin(usual), map[game.Result]int{}, rand.New(rand.NewPCG(4, 4))
+	for range 40 {
+		for s, result := range tables.NewSampler().Draw(3, 10, random) {
+			best := tables.Moves(must(usual.Parse(s.FEN())))[0]
+			if results[result]++; int(best.Outlook/Wins) != result.Score(s.Mover()) || result != game.Draw && best.Distance < 10 {
+				t.Errorf("%s is given as %v, and its best move is %+v; want that result, and no quick win", s.FEN(), result, best)
+			}
+		}
+	}
+	if results[game.Draw] == 0 || results[game.FirstWins] == 0 || results[game.Draw]+results[game.FirstWins]+results[game.SecondWins] != 120 {
+		t.Errorf("got %v, want 120 positions, with wins and draws", results)
+	}
+}

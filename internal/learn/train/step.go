@@ -134,7 +134,9 @@ func (l *Learner) differentiate(i int, st step) (err error) {
 	random := rand.New(&s.source)
 	g.Batch.Reset()
 	if s.exact != nil {
-		for state, result := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), random) {
+		// Most random positions are won by a quick capture, and learning those cost strength.
+		const leastDistance = 10
+		for state, result := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), leastDistance, random) {
 			var outcome [3]float32
 			outcome[1-result.Score(state.Mover())] = 1
 			g.Batch.Add(s.encoder.Position(state, random.IntN(l.spec.Encoding.Symmetries)), nil, nil, outcome)

@@ -68,7 +68,7 @@ func TestTheResultOfATableIsKeptToTheEnd(t *testing.T) {
 	without, _ := newSearcher(t, endgame.Off)
 	results := map[game.Result]int{}
 	for seed := range uint64(24) {
-		for start, result := range with.tables.NewSampler().Draw(1, rand.New(rand.NewPCG(seed, 0))) {
+		for start, result := range with.tables.NewSampler().Draw(1, 0, rand.New(rand.NewPCG(seed, 0))) {
 			s, seat := parse(t, g, start.FEN()), game.Seat(seed%2)
 			if result == game.WinFor(seat.Other()) {
 				seat = seat.Other()
@@ -111,7 +111,7 @@ func TestAWinThatComesTooLateStillFollowsTheTable(t *testing.T) {
 	with, g := newSearcher(t, "")
 	tried := 0
 	for seed := range uint64(150) {
-		for start, result := range with.tables.NewSampler().Draw(1, rand.New(rand.NewPCG(seed, 1))) {
+		for start, result := range with.tables.NewSampler().Draw(1, 0, rand.New(rand.NewPCG(seed, 1))) {
 			s, seat := parse(t, g, strings.Replace(start.FEN(), " 0 1", " 100 51", 1)), start.Mover()
 			if result != game.WinFor(seat) || with.tables.Moves(s)[0].Outlook != endgame.MayWin {
 				continue
