@@ -75,13 +75,25 @@ func readFile(path string) ([]byte, error) {
 // Parse returns the default settings as changed by TOML text, and validates them.
 func Parse(text []byte) (Config, error) { return parseFor("", text) }
 
+// ownGamePreset is for a game that a user has registered. It may be so short that xiangqi's openings would leave nothing to learn from.
+const ownGamePreset = `
+[selfplay]
+opening_min = 0
+opening_max = 0
+noise_plies = 30
+late_noise = 0.5
+`
+
 func parseFor(gameName string, text []byte) (Config, error) {
 	c := Default()
 	if err := c.overlay(text); err != nil {
 		return Config{}, err
 	}
 	if gameName = cmp.Or(gameName, c.Game); slices.Contains(all.Names(), gameName) {
-		preset, _ := presets.ReadFile(gameName + ".toml")
+		preset, err := presets.ReadFile(gameName + ".toml")
+		if err != nil && gameName != all.Default {
+			preset = []byte(ownGamePreset)
+		}
 		c = Default()
 		if err := cmp.Or(c.overlay(preset), c.overlay(text)); err != nil {
 			return Config{}, err

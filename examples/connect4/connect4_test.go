@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"chuhe"
+	"chuhe/configs"
 	"chuhe/game/gametest"
 )
 
@@ -21,5 +22,11 @@ func TestItLearns(t *testing.T) {
 		if err != nil || result.Wins < wins {
 			t.Errorf("against %s: got %+v and %v, want %d wins", opponent, result, err, wins)
 		}
+	}
+}
+
+func TestGamesAreSearchedFromTheirFirstMove(t *testing.T) {
+	if c, err := configs.LoadFor(name, "default"); err != nil || c.SelfPlay.OpeningMax != 0 {
+		t.Errorf("got openings of up to %d plies (%v), want none in so short a game", c.SelfPlay.OpeningMax, err)
 	}
 }
