@@ -85,7 +85,7 @@ def main(binary: str) -> None:
         check_gradients(net, dataset)
         check_resaving(binary, run / "champion.safetensors", folder / "copy.safetensors")
         limit = "nodes=32,search=mcts"
-        match = json.loads(chuhe(binary, "arena", f"{net},{limit}", f"{run},gen=0,{limit}", "--games", "60", "--json"))
+        match = json.loads(chuhe(binary, "arena", f"{net},{limit}", f"{run},gen=0,{limit}", "--games", "200", "--json"))
         print(f"It scores {match['score']:.0%} against random weights.")
         if match["score"] < 0.6:
             sys.exit("It has not learned.")
