@@ -56,7 +56,8 @@ func (c *tablesCommand) Run(env *environment) error {
 	case folder == "":
 		return usagef("this user has no cache folder, so name one with --dir")
 	}
-	for _, m := range index.WithDependencies(wanted) {
+	needed := index.WithDependencies(wanted)
+	for _, m := range needed {
 		if err := c.guard().Clear(filepath.Join(folder, tablefile.Name(m)), tableKind); err != nil {
 			return err
 		}
@@ -76,12 +77,11 @@ func (c *tablesCommand) Run(env *environment) error {
 	} else if err != nil {
 		return err
 	}
-	wanted = index.WithDependencies(wanted)
-	env.printf("%s has all %d tables. %d of them were made now, in %v.\n", folder, len(wanted), made, time.Since(began).Round(time.Second))
+	env.printf("%s has all %d tables. %d of them were made now, in %v.\n", folder, len(needed), made, time.Since(began).Round(time.Second))
 	if c.Verify == 0 {
 		return nil
 	}
-	return c.verify(env, folder, wanted, threads)
+	return c.verify(env, folder, needed, threads)
 }
 
 func (c *tablesCommand) wanted() (materials []index.Material, err error) {

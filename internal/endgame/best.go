@@ -12,7 +12,7 @@ import (
 // So it takes an idle move if it has a safe one, and otherwise the checks or chases that lead to one soonest.
 func (t *Tables) Best(s game.State, judged []Move) []Move {
 	first := judged[0]
-	if first.Outlook == Wins || first.Outlook == Loses || first.Outlook == MayWin && first.Distance > 0 {
+	if first.Outlook.Decisive() || first.Outlook == MayWin && first.Distance > 0 {
 		return judged[:1]
 	}
 	search := escapeSearch{tables: t, state: s, left: mostEscapeProbes}

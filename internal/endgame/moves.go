@@ -25,6 +25,9 @@ const (
 // Exact reports whether the outlook is the game's result under best play.
 func (o Outlook) Exact() bool { return o != MayLose && o != MayWin }
 
+// Decisive reports whether the outlook is a sure win or a sure loss.
+func (o Outlook) Decisive() bool { return o == Wins || o == Loses }
+
 // A Move is a legal move with its outlook.
 type Move struct {
 	game.Move
@@ -128,7 +131,7 @@ func (t *Tables) judge(p *xiangqi.Position, m game.Move, nearestRepeated [2]int)
 // Line returns a move and, if it wins or loses, the best play after it for at most so many plies in all.
 func (t *Tables) Line(s game.State, first Move, plies int) []game.Move {
 	line, end := []game.Move{first.Move}, s.Clone()
-	for next := first; len(line) < plies && (next.Outlook == Wins || next.Outlook == Loses); line = append(line, next.Move) {
+	for next := first; len(line) < plies && next.Outlook.Decisive(); line = append(line, next.Move) {
 		end.Play(next.Move)
 		moves := t.Moves(end)
 		if len(moves) == 0 || game.Judge(end).Over() {

@@ -3,14 +3,12 @@ package arena
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"chuhe/internal/match/external"
 	"chuhe/internal/play/search"
-	"chuhe/internal/store/rundir"
 )
 
 // Identity says who a player is: all that decides its moves, and nothing else, such as its name or
@@ -72,11 +70,7 @@ func (p *Player) hadAnotherSearch(stored string) bool {
 // kindInItsFile names a network by the bytes of its file. For a file in an earlier format,
 // that is how the journals of its time name it.
 func (p *Player) kindInItsFile() string {
-	path, generation := p.Spec.Network, p.search.Network.Generation
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = (&rundir.Dir{Path: path}).NetworkPath(generation)
-	}
-	return kindOfFile(path, generation)
+	return kindOfFile(p.networkFile(), p.search.Network.Generation)
 }
 
 func kindOfFile(path string, generation int) string {

@@ -78,11 +78,16 @@ func (p *Player) Hold() (release func()) {
 	if p.search.Network == nil {
 		return func() {}
 	}
+	return filelock.Share(p.networkFile())
+}
+
+// networkFile is the file that holds the player's network, even where the spec names a run folder.
+func (p *Player) networkFile() string {
 	path := p.Spec.Network
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = (&rundir.Dir{Path: path}).NetworkPath(p.search.Network.Generation)
+		return (&rundir.Dir{Path: path}).NetworkPath(p.search.Network.Generation)
 	}
-	return filelock.Share(path)
+	return path
 }
 
 // NewPlayer returns the player of a network that is at hand, for a match that keeps no journal.

@@ -84,14 +84,12 @@ func (s *Searcher) searchWithTables(ctx context.Context, r Request, c *clock) Pr
 func worthSearching(judged, best []endgame.Move, lines int) (moves []game.Move) {
 	least := judged[min(lines, len(judged))-1].Outlook
 	for _, m := range judged {
-		if slices.Contains(best, m) || m.Outlook >= least && (lines > 1 || decided(m)) {
+		if slices.Contains(best, m) || m.Outlook >= least && (lines > 1 || m.Outlook.Decisive()) {
 			moves = append(moves, m.Move)
 		}
 	}
 	return moves
 }
-
-func decided(m endgame.Move) bool { return m.Outlook == endgame.Wins || m.Outlook == endgame.Loses }
 
 // tableLinePlies bounds the line that is shown for a table's move, since each ply takes a probe for every legal move.
 const tableLinePlies = 12
@@ -108,9 +106,9 @@ func (s *Searcher) mergeWithTables(searched []Line, judged, best []endgame.Move)
 	for place, m := range judged {
 		c := candidate{m, Line{Moves: []game.Move{m.Move}}, len(searched) + place}
 		at := slices.IndexFunc(searched, func(l Line) bool { return l.Moves[0] == m.Move })
-		if at >= 0 && (!decided(m) || searched[at].Mate > 0 || searched[0].Mate < 0) {
+		if at >= 0 && (!m.Outlook.Decisive() || searched[at].Mate > 0 || searched[0].Mate < 0) {
 			c.line, c.place = searched[at], at
-		} else if !decided(m) && !slices.Contains(best, m) {
+		} else if !m.Outlook.Decisive() && !slices.Contains(best, m) {
 			continue
 		}
 		candidates = append(candidates, c)
@@ -118,14 +116,14 @@ func (s *Searcher) mergeWithTables(searched []Line, judged, best []endgame.Move)
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.Outlook, a.Outlook), cmp.Compare(a.place, b.place))
 	})
-	if at := slices.IndexFunc(candidates, func(c candidate) bool { return decided(c.Move) || slices.Contains(best, c.Move) }); at > 0 {
+	if at := slices.IndexFunc(candidates, func(c candidate) bool { return c.Outlook.Decisive() || slices.Contains(best, c.Move) }); at > 0 {
 		candidates = slices.Concat(candidates[at:at+1], candidates[:at], candidates[at+1:])
 	}
 	for _, c := range candidates[:min(len(candidates), len(searched))] {
 		if c.Outlook.Exact() {
 			c.line.setExact(int(c.Outlook / endgame.Wins))
 		}
-		if c.line.Mate == 0 && decided(c.Move) {
+		if c.line.Mate == 0 && c.Outlook.Decisive() {
 			c.line.Moves = s.tables.Line(s.root, c.Move, tableLinePlies)
 		}
 		lines = append(lines, c.line)
