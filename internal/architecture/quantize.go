@@ -42,17 +42,10 @@ func newFixedTable(t layer.Matrix, group int) fixedTable {
 // newFixedLayer takes a table whose last row is its bias.
 func newFixedLayer(t layer.Matrix, floor int64) kernel.FixedLayer {
 	bits := fractionBits(t.Data, 1)
-	l := kernel.FixedLayer{Shift: int64(bits), Floor: floor}
-	for strip := 0; strip < t.Columns; strip += kernel.Lanes {
-		for pair := 0; pair < t.Rows-1; pair += 2 {
-			for i := strip; i < strip+kernel.Lanes; i++ {
-				l.Weights = append(l.Weights, toFixed(t.Row(pair)[i], bits), toFixed(t.Row(pair + 1)[i], bits))
-			}
-		}
-	}
+	var biases []int32
 	for _, bias := range t.Bias() {
 		// Half a step makes the shift round to nearest.
-		l.Bias = append(l.Bias, int32(toFixed(bias, bits))<<kernel.UnitBits+1<<bits/2)
+		biases = append(biases, int32(toFixed(bias, bits))<<kernel.UnitBits+1<<bits/2)
 	}
-	return l
+	return kernel.NewFixedLayer(allToFixed(t.Data[:len(t.Data)-t.Columns], bits), biases, int64(bits), floor)
 }

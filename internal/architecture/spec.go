@@ -11,7 +11,7 @@ import (
 )
 
 // maxWidth bounds each width of a Shape.
-const maxWidth = 4096
+const maxWidth = kernel.MaxInputs
 
 // A Shape is the widths of a network, each a multiple of 32.
 type Shape struct {

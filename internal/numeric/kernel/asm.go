@@ -20,7 +20,7 @@ func adamAsm(weights, gradient, mean, variance, average []float32, rates *AdamRa
 func updateAsm(sums, units, base, table []int16, removed, added []uint16)
 
 //go:noescape
-func denseAsm(dst, units []int16, layer *FixedLayer)
+func layerAsm(dst, units []int16, layer *FixedLayer)
 
 //go:noescape
 func dotsFixedAsm(dst []float32, vector, table []int16, rows []uint16, group int, unit float32)

@@ -37,25 +37,44 @@ func Update(sums, units, base, table []int16, removed, added []uint16) {
 	}
 }
 
-// A FixedLayer is a dense layer. Assembly reads its fields in this order.
+// MaxInputs is the most that a FixedLayer takes.
+const MaxInputs = 4096
+
+// A FixedLayer is a fully connected layer. Assembly reads its fields in this order.
 type FixedLayer struct {
-	// Weights has, for each strip of [Lanes] outputs, for each pair of inputs, for each output, the pair's weights.
-	Weights []int16
-	Bias    []int32
-	// Shift is the number of fraction bits of the weights, and Floor the least output.
-	Shift, Floor int64
+	// pairs has, for each strip of [Lanes] outputs, for each pair of inputs, for each output, the pair's weights.
+	pairs        []int16
+	bias         []int32
+	shift, floor int64
+	// rows has the same weights for the kernels that skip an input of zero, as three in five are: for each strip, a row for each input.
+	rows []int16
+}
+
+// NewFixedLayer takes a row of weights for each input. They have shift fraction bits, and floor is the least output.
+func NewFixedLayer(weights []int16, bias []int32, shift, floor int64) FixedLayer {
+	l, inputs := FixedLayer{bias: bias, shift: shift, floor: floor}, len(weights)/len(bias)
+	for strip := 0; strip < len(bias); strip += Lanes {
+		for pair := 0; pair < inputs; pair += 2 {
+			first, second := weights[pair*len(bias)+strip:][:Lanes], weights[(pair+1)*len(bias)+strip:][:Lanes]
+			l.rows = append(append(l.rows, first...), second...)
+			for i := range Lanes {
+				l.pairs = append(l.pairs, first[i], second[i])
+			}
+		}
+	}
+	return l
 }
 
 // Apply sets dst to the layer's output, saturating.
 func (l *FixedLayer) Apply(dst, units []int16) {
-	dst, _ = dst[:len(l.Bias)], l.Weights[len(l.Bias)*len(units)-1]
+	dst, _ = dst[:len(l.bias)], l.rows[len(l.bias)*len(units)-1]
 	switch {
 	case wide:
-		denseWide(dst, units, l)
-	case accelerated:
-		denseAsm(dst, units, l)
+		layerWide(dst, units, l)
+	case accelerated && len(units) <= MaxInputs:
+		layerAsm(dst, units, l)
 	default:
-		denseGo(dst, units, l)
+		layerGo(dst, units, l)
 	}
 }
 

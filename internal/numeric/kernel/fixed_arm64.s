@@ -86,8 +86,8 @@ store:
 	SQXTN2(d, high)        \
 	SMAX(d, d, 31)
 
-// func denseAsm(dst, units []int16, layer *FixedLayer)
-TEXT ·denseAsm(SB), NOSPLIT, $0-56
+// func layerAsm(dst, units []int16, layer *FixedLayer)
+TEXT ·layerAsm(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R0
 	MOVD dst_len+8(FP), R6
 	MOVD layer+48(FP), R8

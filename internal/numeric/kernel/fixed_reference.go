@@ -31,17 +31,19 @@ func updateGo(sums, units, base, table []int16, removed, added []uint16) {
 	}
 }
 
-func denseGo(dst, units []int16, l *FixedLayer) {
-	for start, weights := 0, l.Weights; start < len(dst); start += Lanes {
-		totals := [Lanes]int32(l.Bias[start:])
-		for u := 0; u < len(units); u, weights = u+2, weights[2*Lanes:] {
-			first, second, pairs := int32(units[u]), int32(units[u+1]), (*[2 * Lanes]int16)(weights)
-			for i := range totals {
-				totals[i] += first*int32(pairs[2*i]) + second*int32(pairs[2*i+1])
+func layerGo(dst, units []int16, l *FixedLayer) {
+	for start := 0; start < len(dst); start += Lanes {
+		totals, strip := [Lanes]int32(l.bias[start:]), l.rows[start*len(units):]
+		for u, unit := range units {
+			if unit == 0 {
+				continue
+			}
+			for i, weight := range (*[Lanes]int16)(strip[u*Lanes:]) {
+				totals[i] += int32(unit) * int32(weight)
 			}
 		}
 		for i, total := range totals {
-			dst[start+i] = int16(min(max(int64(total>>l.Shift), l.Floor), math.MaxInt16))
+			dst[start+i] = int16(min(max(int64(total>>l.shift), l.floor), math.MaxInt16))
 		}
 	}
 }

@@ -62,20 +62,33 @@ func TestUpdate(t *testing.T) {
 	})
 }
 
-func TestDense(t *testing.T) {
-	eachSize(t, func(s sampler, width, n int) {
+func TestFixedLayer(t *testing.T) {
+	check := func(s sampler, width, n int) {
 		outputs := Lanes * (1 + n%3)
-		layer := &FixedLayer{Weights: s.shorts(width*outputs, 3000), Shift: int64(7 + n%7), Floor: int64(n%2) * math.MinInt16}
-		for _, bias := range s.shorts(outputs, 30_000) {
-			layer.Bias = append(layer.Bias, int32(bias)<<UnitBits)
+		var bias []int32
+		for _, b := range s.shorts(outputs, 30_000) {
+			bias = append(bias, int32(b)<<UnitBits)
 		}
-		units := s.shorts(width, 2000)
-		for name, dense := range forms(denseAsm, denseWide) {
-			got := s.shorts(outputs+Lanes, 9)
-			want := slices.Clone(got)
-			dense(got[:outputs], units, layer)
-			denseGo(want[:outputs], units, layer)
-			same(t, name, got, want)
+		layer := NewFixedLayer(s.shorts(width*outputs, 3000), bias, int64(7+n%7), int64(n%2)*math.MinInt16)
+		for zeroFifths := range 6 {
+			units := s.shorts(width, 2000)
+			for i := range units {
+				if s.IntN(5) < zeroFifths {
+					units[i] = 0
+				}
+			}
+			for name, apply := range forms(layerAsm, layerWide) {
+				got := s.shorts(outputs+Lanes, 9)
+				want := slices.Clone(got)
+				apply(got[:outputs], units, &layer)
+				layerGo(want[:outputs], units, &layer)
+				same(t, name, got, want)
+			}
+		}
+	}
+	eachSize(t, func(s sampler, width, n int) {
+		if check(s, width, n); width == Lanes {
+			check(s, MaxInputs, n)
 		}
 	})
 }

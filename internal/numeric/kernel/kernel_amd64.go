@@ -30,7 +30,7 @@ func changesAsm(removed, added, old, now []uint16) int
 func updateWide(sums, units, base, table []int16, removed, added []uint16)
 
 //go:noescape
-func denseWide(dst, units []int16, layer *FixedLayer)
+func layerWide(dst, units []int16, layer *FixedLayer)
 
 //go:noescape
 func dotsFixedWide(dst []float32, vector, table []int16, rows []uint16, group int, unit float32)

@@ -1204,6 +1204,258 @@ done28:
 	VZEROUPPER
 	RET
 
+// func layerAsm(dst []int16, units []int16, layer *struct{pairs []int16; bias []int32; shift int64; floor int64; rows []int16})
+// Requires: AVX, AVX2, POPCNT
+TEXT ·layerAsm(SB), $16416-56
+	MOVQ         layer+48(FP), AX
+	MOVQ         64(AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	VMOVQ        BX, X0
+	MOVQ         56(AX), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	LEAQ         (SP), AX
+	LEAQ         8208(SP), BX
+	MOVQ         units_base+24(FP), DI
+	LEAQ         unequalLanes<>+0(SB), R8
+	XORQ         SI, SI
+	VPXOR        Y2, Y2, Y2
+	VMOVDQU      firstPlaces<>+0(SB), X3
+	VMOVDQU      firstPlaces<>+16(SB), X4
+	MOVQ         units_len+32(FP), R9
+	XORQ         R10, R10
+	CMPQ         R10, R9
+	JGE          done30
+
+loop29:
+	VPCMPEQW  (DI)(R10*2), X2, X5
+	VPCMPEQW  16(DI)(R10*2), X2, X6
+	VPACKSSWB X6, X5, X5
+	VPMOVMSKB X5, R11
+	MOVBLZX   R11, R12
+	SHRL      $0x08, R11
+	SHLL      $0x04, R12
+	VMOVDQU   (R8)(R12*1), X5
+	VMOVDQU   (DI)(R10*2), X6
+	VPSHUFB   X5, X6, X6
+	VMOVDQU   X6, (AX)(SI*2)
+	VPSHUFB   X5, X3, X6
+	VMOVDQU   X6, (BX)(SI*2)
+	VPADDW    X4, X3, X3
+	XORL      $0x00000ff0, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	MOVBLZX   R11, R12
+	SHRL      $0x08, R11
+	SHLL      $0x04, R12
+	VMOVDQU   (R8)(R12*1), X5
+	VMOVDQU   16(DI)(R10*2), X6
+	VPSHUFB   X5, X6, X6
+	VMOVDQU   X6, (AX)(SI*2)
+	VPSHUFB   X5, X3, X6
+	VMOVDQU   X6, (BX)(SI*2)
+	VPADDW    X4, X3, X3
+	XORL      $0x00000ff0, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	VPCMPEQW  32(DI)(R10*2), X2, X5
+	VPCMPEQW  48(DI)(R10*2), X2, X6
+	VPACKSSWB X6, X5, X5
+	VPMOVMSKB X5, R11
+	MOVBLZX   R11, R12
+	SHRL      $0x08, R11
+	SHLL      $0x04, R12
+	VMOVDQU   (R8)(R12*1), X5
+	VMOVDQU   32(DI)(R10*2), X6
+	VPSHUFB   X5, X6, X6
+	VMOVDQU   X6, (AX)(SI*2)
+	VPSHUFB   X5, X3, X6
+	VMOVDQU   X6, (BX)(SI*2)
+	VPADDW    X4, X3, X3
+	XORL      $0x00000ff0, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	MOVBLZX   R11, R12
+	SHRL      $0x08, R11
+	SHLL      $0x04, R12
+	VMOVDQU   (R8)(R12*1), X5
+	VMOVDQU   48(DI)(R10*2), X6
+	VPSHUFB   X5, X6, X6
+	VMOVDQU   X6, (AX)(SI*2)
+	VPSHUFB   X5, X3, X6
+	VMOVDQU   X6, (BX)(SI*2)
+	VPADDW    X4, X3, X3
+	XORL      $0x00000ff0, R12
+	POPCNTL   R12, R12
+	ADDQ      R12, SI
+	ADDQ      $0x00000020, R10
+	CMPQ      R10, R9
+	JL        loop29
+
+done30:
+	MOVW $0x0000, (AX)(SI*2)
+	MOVW $0x0000, (BX)(SI*2)
+	MOVQ dst_base+0(FP), DI
+	MOVQ units_len+32(FP), R8
+	SHLQ $0x06, R8
+	MOVQ dst_len+8(FP), R9
+	XORQ R10, R10
+	CMPQ R10, R9
+	JGE  done32
+
+loop31:
+	VMOVUPS    (DX), Y2
+	VPERM2I128 $0x20, 32(DX), Y2, Y2
+	VMOVUPS    (DX), Y3
+	VPERM2I128 $0x31, 32(DX), Y3, Y3
+	VMOVUPS    64(DX), Y4
+	VPERM2I128 $0x20, 96(DX), Y4, Y4
+	VMOVUPS    64(DX), Y5
+	VPERM2I128 $0x31, 96(DX), Y5, Y5
+	XORQ       R11, R11
+	CMPQ       R11, SI
+	JGE        done34
+
+loop33:
+	MOVWQZX      (BX)(R11*2), R12
+	MOVWQZX      2(BX)(R11*2), R13
+	VPBROADCASTD (AX)(R11*2), Y6
+	VMOVUPS      (CX)(R12*8), Y7
+	VMOVUPS      (CX)(R13*8), Y8
+	VPUNPCKLWD   Y8, Y7, Y9
+	VPMADDWD     Y6, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VPUNPCKHWD   Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y3, Y3
+	VMOVUPS      32(CX)(R12*8), Y7
+	VMOVUPS      32(CX)(R13*8), Y8
+	VPUNPCKLWD   Y8, Y7, Y9
+	VPMADDWD     Y6, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VPUNPCKHWD   Y8, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $0x00000002, R11
+	CMPQ         R11, SI
+	JL           loop33
+
+done34:
+	VPSRAD    X0, Y2, Y2
+	VPSRAD    X0, Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPMAXSW   Y1, Y2, Y2
+	VMOVUPS   Y2, (DI)
+	VPSRAD    X0, Y4, Y4
+	VPSRAD    X0, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPMAXSW   Y1, Y4, Y4
+	VMOVUPS   Y4, 32(DI)
+	ADDQ      R8, CX
+	ADDQ      $0x00000040, DI
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000020, R10
+	CMPQ      R10, R9
+	JL        loop31
+
+done32:
+	VZEROUPPER
+	RET
+
+DATA firstPlaces<>+0(SB)/2, $0x0000
+DATA firstPlaces<>+2(SB)/2, $0x0008
+DATA firstPlaces<>+4(SB)/2, $0x0010
+DATA firstPlaces<>+6(SB)/2, $0x0018
+DATA firstPlaces<>+8(SB)/2, $0x0020
+DATA firstPlaces<>+10(SB)/2, $0x0028
+DATA firstPlaces<>+12(SB)/2, $0x0030
+DATA firstPlaces<>+14(SB)/2, $0x0038
+DATA firstPlaces<>+16(SB)/2, $0x0040
+DATA firstPlaces<>+18(SB)/2, $0x0040
+DATA firstPlaces<>+20(SB)/2, $0x0040
+DATA firstPlaces<>+22(SB)/2, $0x0040
+DATA firstPlaces<>+24(SB)/2, $0x0040
+DATA firstPlaces<>+26(SB)/2, $0x0040
+DATA firstPlaces<>+28(SB)/2, $0x0040
+DATA firstPlaces<>+30(SB)/2, $0x0040
+GLOBL firstPlaces<>(SB), RODATA|NOPTR, $32
+
+// func layerWide(dst []int16, units []int16, layer *struct{pairs []int16; bias []int32; shift int64; floor int64; rows []int16})
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI
+TEXT ·layerWide(SB), $0-56
+	MOVQ         layer+48(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	VMOVQ        BX, X0
+	MOVQ         56(AX), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         units_base+24(FP), SI
+	MOVQ         units_len+32(FP), DI
+	XORQ         R8, R8
+	CMPQ         R8, BX
+	JGE          done36
+
+loop35:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VPSUBD  Z4, Z4, Z4
+	VPSUBD  Z5, Z5, Z5
+	VPSUBD  Z6, Z6, Z6
+	VPSUBD  Z7, Z7, Z7
+	VPSUBD  Z8, Z8, Z8
+	VPSUBD  Z9, Z9, Z9
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done38
+
+loop37:
+	VPBROADCASTD (SI)(R9*2), Z10
+	VPDPWSSD     (CX), Z10, Z2
+	VPDPWSSD     64(CX), Z10, Z3
+	VPBROADCASTD 4(SI)(R9*2), Z10
+	VPDPWSSD     128(CX), Z10, Z4
+	VPDPWSSD     192(CX), Z10, Z5
+	VPBROADCASTD 8(SI)(R9*2), Z10
+	VPDPWSSD     256(CX), Z10, Z6
+	VPDPWSSD     320(CX), Z10, Z7
+	VPBROADCASTD 12(SI)(R9*2), Z10
+	VPDPWSSD     384(CX), Z10, Z8
+	VPDPWSSD     448(CX), Z10, Z9
+	ADDQ         $0x00000200, CX
+	ADDQ         $0x00000008, R9
+	CMPQ         R9, DI
+	JL           loop37
+
+done38:
+	VPADDD   Z4, Z2, Z2
+	VPADDD   Z5, Z3, Z3
+	VPADDD   Z6, Z2, Z2
+	VPADDD   Z7, Z3, Z3
+	VPADDD   Z8, Z2, Z2
+	VPADDD   Z9, Z3, Z3
+	VPSRAD   X0, Z2, Z2
+	VPMOVSDW Z2, Y2
+	VPMAXSW  Y1, Y2, Y2
+	VMOVUPS  Y2, (AX)
+	VPSRAD   X0, Z3, Z3
+	VPMOVSDW Z3, Y2
+	VPMAXSW  Y1, Y2, Y2
+	VMOVUPS  Y2, 32(AX)
+	ADDQ     $0x00000040, AX
+	ADDQ     $0x00000080, DX
+	ADDQ     $0x00000020, R8
+	CMPQ     R8, BX
+	JL       loop35
+
+done36:
+	VZEROUPPER
+	RET
+
 // func updateAsm(sums []int16, units []int16, base []int16, table []int16, removed []uint16, added []uint16)
 // Requires: AVX, AVX2
 TEXT ·updateAsm(SB), NOSPLIT, $0-144
@@ -1228,9 +1480,9 @@ TEXT ·updateAsm(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Y2
 	MOVQ         R10, R11
 
-strip29:
+strip39:
 	CMPQ    R11, $0x00000180
-	JL      narrower30
+	JL      narrower40
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1245,9 +1497,9 @@ strip29:
 	VMOVUPS 352(DX), Y14
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done32
+	JGE     done42
 
-loop31:
+loop41:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1280,13 +1532,13 @@ loop31:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop31
+	JL      loop41
 
-done32:
+done42:
 	CMPQ R12, R9
-	JGE  done34
+	JGE  done44
 
-loop33:
+loop43:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1304,9 +1556,9 @@ loop33:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop33
+	JL      loop43
 
-done34:
+done44:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1396,12 +1648,12 @@ done34:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip29
+	JMP       strip39
 
-narrower30:
-strip35:
+narrower40:
+strip45:
 	CMPQ    R11, $0x00000100
-	JL      narrower36
+	JL      narrower46
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1412,9 +1664,9 @@ strip35:
 	VMOVUPS 224(DX), Y10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done38
+	JGE     done48
 
-loop37:
+loop47:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1439,13 +1691,13 @@ loop37:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop37
+	JL      loop47
 
-done38:
+done48:
 	CMPQ R12, R9
-	JGE  done40
+	JGE  done50
 
-loop39:
+loop49:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1459,9 +1711,9 @@ loop39:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop39
+	JL      loop49
 
-done40:
+done50:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1523,21 +1775,21 @@ done40:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip35
+	JMP       strip45
 
-narrower36:
-strip41:
+narrower46:
+strip51:
 	CMPQ    R11, $0x00000080
-	JL      narrower42
+	JL      narrower52
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
 	VMOVUPS 96(DX), Y6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done44
+	JGE     done54
 
-loop43:
+loop53:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1554,13 +1806,13 @@ loop43:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop43
+	JL      loop53
 
-done44:
+done54:
 	CMPQ R12, R9
-	JGE  done46
+	JGE  done56
 
-loop45:
+loop55:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1570,9 +1822,9 @@ loop45:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop45
+	JL      loop55
 
-done46:
+done56:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1606,19 +1858,19 @@ done46:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip41
+	JMP       strip51
 
-narrower42:
-strip47:
+narrower52:
+strip57:
 	CMPQ    R11, $0x00000040
-	JL      narrower48
+	JL      narrower58
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done50
+	JGE     done60
 
-loop49:
+loop59:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1631,13 +1883,13 @@ loop49:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop49
+	JL      loop59
 
-done50:
+done60:
 	CMPQ R12, R9
-	JGE  done52
+	JGE  done62
 
-loop51:
+loop61:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1645,9 +1897,9 @@ loop51:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop51
+	JL      loop61
 
-done52:
+done62:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1667,102 +1919,9 @@ done52:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip47
+	JMP       strip57
 
-narrower48:
-	VZEROUPPER
-	RET
-
-// func denseAsm(dst []int16, units []int16, layer *struct{Weights []int16; Bias []int32; Shift int64; Floor int64})
-// Requires: AVX, AVX2
-TEXT ·denseAsm(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         units_base+24(FP), DX
-	MOVQ         units_len+32(FP), BX
-	MOVQ         layer+48(FP), SI
-	MOVQ         (SI), DI
-	MOVQ         24(SI), R8
-	MOVQ         48(SI), R9
-	VMOVQ        R9, X0
-	MOVQ         56(SI), SI
-	VMOVQ        SI, X1
-	VPBROADCASTW X1, Y1
-	XORQ         SI, SI
-	CMPQ         SI, CX
-	JGE          done54
-
-loop53:
-	VMOVUPS (R8), Y2
-	VMOVUPS 32(R8), Y3
-	VMOVUPS 64(R8), Y4
-	VMOVUPS 96(R8), Y5
-	XORQ    R9, R9
-	CMPQ    R9, BX
-	JGE     done56
-
-loop55:
-	VPBROADCASTD (DX)(R9*2), Y6
-	VPMADDWD     (DI), Y6, Y7
-	VPADDD       Y7, Y2, Y2
-	VPMADDWD     32(DI), Y6, Y7
-	VPADDD       Y7, Y3, Y3
-	VPMADDWD     64(DI), Y6, Y7
-	VPADDD       Y7, Y4, Y4
-	VPMADDWD     96(DI), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 4(DX)(R9*2), Y6
-	VPMADDWD     128(DI), Y6, Y7
-	VPADDD       Y7, Y2, Y2
-	VPMADDWD     160(DI), Y6, Y7
-	VPADDD       Y7, Y3, Y3
-	VPMADDWD     192(DI), Y6, Y7
-	VPADDD       Y7, Y4, Y4
-	VPMADDWD     224(DI), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 8(DX)(R9*2), Y6
-	VPMADDWD     256(DI), Y6, Y7
-	VPADDD       Y7, Y2, Y2
-	VPMADDWD     288(DI), Y6, Y7
-	VPADDD       Y7, Y3, Y3
-	VPMADDWD     320(DI), Y6, Y7
-	VPADDD       Y7, Y4, Y4
-	VPMADDWD     352(DI), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	VPBROADCASTD 12(DX)(R9*2), Y6
-	VPMADDWD     384(DI), Y6, Y7
-	VPADDD       Y7, Y2, Y2
-	VPMADDWD     416(DI), Y6, Y7
-	VPADDD       Y7, Y3, Y3
-	VPMADDWD     448(DI), Y6, Y7
-	VPADDD       Y7, Y4, Y4
-	VPMADDWD     480(DI), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, BX
-	JL           loop55
-
-done56:
-	VPSRAD    X0, Y2, Y2
-	VPSRAD    X0, Y3, Y3
-	VPSRAD    X0, Y4, Y4
-	VPSRAD    X0, Y5, Y5
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPMAXSW   Y1, Y2, Y2
-	VMOVUPS   Y2, (AX)
-	VPACKSSDW Y5, Y4, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPMAXSW   Y1, Y2, Y2
-	VMOVUPS   Y2, 32(AX)
-	ADDQ      $0x00000040, AX
-	ADDQ      $0x00000080, R8
-	ADDQ      $0x00000020, SI
-	CMPQ      SI, CX
-	JL        loop53
-
-done54:
+narrower58:
 	VZEROUPPER
 	RET
 
@@ -1781,23 +1940,23 @@ TEXT ·dotsFixedAsm(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done58
+	JGE   done64
 
-loop57:
+loop63:
 	VPSUBD Y1, Y1, Y1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done60
+	JGE    done66
 
-loop59:
+loop65:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Y2, Y2, Y2
 	VPSUBD Y3, Y3, Y3
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done62
+	JGE    done68
 
-loop61:
+loop67:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
@@ -1824,31 +1983,31 @@ loop61:
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop61
+	JL      loop67
 
-done62:
+done68:
 	CMPQ R13, R8
-	JGE  done64
+	JGE  done70
 
-loop63:
+loop69:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop63
+	JL      loop69
 
-done64:
+done70:
 	VPMADDWD (CX)(R11*1), Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	VPMADDWD 32(CX)(R11*1), Y3, Y2
 	VPADDD   Y2, Y1, Y1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop59
+	JL       loop65
 
-done60:
+done66:
 	LEAQ         (BX)(R8*2), BX
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDD       X2, X1, X1
@@ -1861,9 +2020,9 @@ done60:
 	VMOVSS       X1, (AX)(R10*4)
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, DI
-	JL           loop57
+	JL           loop63
 
-done58:
+done64:
 	VZEROUPPER
 	RET
 
@@ -1891,9 +2050,9 @@ TEXT ·updateWide(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Z2
 	MOVQ         R10, R11
 
-strip65:
+strip71:
 	CMPQ    R11, $0x00000400
-	JL      narrower66
+	JL      narrower72
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -1912,9 +2071,9 @@ strip65:
 	VMOVUPS 960(DX), Z18
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done68
+	JGE     done74
 
-loop67:
+loop73:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1955,13 +2114,13 @@ loop67:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop67
+	JL      loop73
 
-done68:
+done74:
 	CMPQ R12, R9
-	JGE  done70
+	JGE  done76
 
-loop69:
+loop75:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1983,9 +2142,9 @@ loop69:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop69
+	JL      loop75
 
-done70:
+done76:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2103,12 +2262,12 @@ done70:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	SUBQ      $0x00000400, R11
-	JMP       strip65
+	JMP       strip71
 
-narrower66:
-strip71:
+narrower72:
+strip77:
 	CMPQ    R11, $0x00000200
-	JL      narrower72
+	JL      narrower78
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2119,9 +2278,9 @@ strip71:
 	VMOVUPS 448(DX), Z10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done74
+	JGE     done80
 
-loop73:
+loop79:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2146,13 +2305,13 @@ loop73:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop73
+	JL      loop79
 
-done74:
+done80:
 	CMPQ R12, R9
-	JGE  done76
+	JGE  done82
 
-loop75:
+loop81:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2166,9 +2325,9 @@ loop75:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop75
+	JL      loop81
 
-done76:
+done82:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2230,12 +2389,12 @@ done76:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	SUBQ      $0x00000200, R11
-	JMP       strip71
+	JMP       strip77
 
-narrower72:
-strip77:
+narrower78:
+strip83:
 	CMPQ    R11, $0x00000180
-	JL      narrower78
+	JL      narrower84
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2244,9 +2403,9 @@ strip77:
 	VMOVUPS 320(DX), Z8
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done80
+	JGE     done86
 
-loop79:
+loop85:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2267,13 +2426,13 @@ loop79:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop79
+	JL      loop85
 
-done80:
+done86:
 	CMPQ R12, R9
-	JGE  done82
+	JGE  done88
 
-loop81:
+loop87:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2285,9 +2444,9 @@ loop81:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop81
+	JL      loop87
 
-done82:
+done88:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2335,21 +2494,21 @@ done82:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip77
+	JMP       strip83
 
-narrower78:
-strip83:
+narrower84:
+strip89:
 	CMPQ    R11, $0x00000100
-	JL      narrower84
+	JL      narrower90
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
 	VMOVUPS 192(DX), Z6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done86
+	JGE     done92
 
-loop85:
+loop91:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2366,13 +2525,13 @@ loop85:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop85
+	JL      loop91
 
-done86:
+done92:
 	CMPQ R12, R9
-	JGE  done88
+	JGE  done94
 
-loop87:
+loop93:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2382,9 +2541,9 @@ loop87:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop87
+	JL      loop93
 
-done88:
+done94:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2418,19 +2577,19 @@ done88:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip83
+	JMP       strip89
 
-narrower84:
-strip89:
+narrower90:
+strip95:
 	CMPQ    R11, $0x00000080
-	JL      narrower90
+	JL      narrower96
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done92
+	JGE     done98
 
-loop91:
+loop97:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2443,13 +2602,13 @@ loop91:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop91
+	JL      loop97
 
-done92:
+done98:
 	CMPQ R12, R9
-	JGE  done94
+	JGE  done100
 
-loop93:
+loop99:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2457,9 +2616,9 @@ loop93:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop93
+	JL      loop99
 
-done94:
+done100:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2479,18 +2638,18 @@ done94:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip89
+	JMP       strip95
 
-narrower90:
-strip95:
+narrower96:
+strip101:
 	CMPQ    R11, $0x00000040
-	JL      narrower96
+	JL      narrower102
 	VMOVUPS (DX), Z3
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done98
+	JGE     done104
 
-loop97:
+loop103:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2501,22 +2660,22 @@ loop97:
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop97
+	JL      loop103
 
-done98:
+done104:
 	CMPQ R12, R9
-	JGE  done100
+	JGE  done106
 
-loop99:
+loop105:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop99
+	JL      loop105
 
-done100:
+done106:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2529,84 +2688,9 @@ done100:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip95
+	JMP       strip101
 
-narrower96:
-	VZEROUPPER
-	RET
-
-// func denseWide(dst []int16, units []int16, layer *struct{Weights []int16; Bias []int32; Shift int64; Floor int64})
-// Requires: AVX, AVX2, AVX512F, AVX512VNNI
-TEXT ·denseWide(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         units_base+24(FP), DX
-	MOVQ         units_len+32(FP), BX
-	MOVQ         layer+48(FP), SI
-	MOVQ         (SI), DI
-	MOVQ         24(SI), R8
-	MOVQ         48(SI), R9
-	VMOVQ        R9, X0
-	MOVQ         56(SI), SI
-	VMOVQ        SI, X1
-	VPBROADCASTW X1, Y1
-	XORQ         SI, SI
-	CMPQ         SI, CX
-	JGE          done102
-
-loop101:
-	VMOVUPS (R8), Z2
-	VMOVUPS 64(R8), Z3
-	VPSUBD  Z4, Z4, Z4
-	VPSUBD  Z5, Z5, Z5
-	VPSUBD  Z6, Z6, Z6
-	VPSUBD  Z7, Z7, Z7
-	VPSUBD  Z8, Z8, Z8
-	VPSUBD  Z9, Z9, Z9
-	XORQ    R9, R9
-	CMPQ    R9, BX
-	JGE     done104
-
-loop103:
-	VPBROADCASTD (DX)(R9*2), Z10
-	VPDPWSSD     (DI), Z10, Z2
-	VPDPWSSD     64(DI), Z10, Z3
-	VPBROADCASTD 4(DX)(R9*2), Z10
-	VPDPWSSD     128(DI), Z10, Z4
-	VPDPWSSD     192(DI), Z10, Z5
-	VPBROADCASTD 8(DX)(R9*2), Z10
-	VPDPWSSD     256(DI), Z10, Z6
-	VPDPWSSD     320(DI), Z10, Z7
-	VPBROADCASTD 12(DX)(R9*2), Z10
-	VPDPWSSD     384(DI), Z10, Z8
-	VPDPWSSD     448(DI), Z10, Z9
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, BX
-	JL           loop103
-
-done104:
-	VPADDD   Z4, Z2, Z2
-	VPADDD   Z5, Z3, Z3
-	VPADDD   Z6, Z2, Z2
-	VPADDD   Z7, Z3, Z3
-	VPADDD   Z8, Z2, Z2
-	VPADDD   Z9, Z3, Z3
-	VPSRAD   X0, Z2, Z2
-	VPSRAD   X0, Z3, Z3
-	VPMOVSDW Z2, Y2
-	VPMAXSW  Y1, Y2, Y2
-	VMOVUPS  Y2, (AX)
-	VPMOVSDW Z3, Y2
-	VPMAXSW  Y1, Y2, Y2
-	VMOVUPS  Y2, 32(AX)
-	ADDQ     $0x00000040, AX
-	ADDQ     $0x00000080, R8
-	ADDQ     $0x00000020, SI
-	CMPQ     SI, CX
-	JL       loop101
-
-done102:
+narrower102:
 	VZEROUPPER
 	RET
 
@@ -2625,22 +2709,22 @@ TEXT ·dotsFixedWide(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done106
+	JGE   done108
 
-loop105:
+loop107:
 	VPSUBD Z1, Z1, Z1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done108
+	JGE    done110
 
-loop107:
+loop109:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Z2, Z2, Z2
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done110
+	JGE    done112
 
-loop109:
+loop111:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
@@ -2661,27 +2745,27 @@ loop109:
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop109
+	JL      loop111
 
-done110:
+done112:
 	CMPQ R13, R8
-	JGE  done112
+	JGE  done114
 
-loop111:
+loop113:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop111
+	JL      loop113
 
-done112:
+done114:
 	VPDPWSSD (CX)(R11*1), Z2, Z1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop107
+	JL       loop109
 
-done108:
+done110:
 	LEAQ          (BX)(R8*2), BX
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDD        Y2, Y1, Y1
@@ -2696,9 +2780,9 @@ done108:
 	VMOVSS        X1, (AX)(R10*4)
 	ADDQ          $0x00000001, R10
 	CMPQ          R10, DI
-	JL            loop105
+	JL            loop107
 
-done106:
+done108:
 	VZEROUPPER
 	RET
 

@@ -7,5 +7,5 @@ const wide = false
 // These are never called; they let the dispatching code compile.
 
 func updateWide(_, _, _, _ []int16, _, _ []uint16)                      {}
-func denseWide(_, _ []int16, _ *FixedLayer)                             {}
+func layerWide(_, _ []int16, _ *FixedLayer)                             {}
 func dotsFixedWide([]float32, []int16, []int16, []uint16, int, float32) {}

@@ -18,7 +18,7 @@ func activateAsm([]uint16, []float32, []float32) int                   { return 
 func adamAsm(_, _, _, _, _ []float32, _ *AdamRates)                    {}
 func changesAsm(_, _, _, _ []uint16) int                               { return 0 }
 func updateAsm(_, _, _, _ []int16, _, _ []uint16)                      {}
-func denseAsm(_, _ []int16, _ *FixedLayer)                             {}
+func layerAsm(_, _ []int16, _ *FixedLayer)                             {}
 func dotsFixedAsm([]float32, []int16, []int16, []uint16, int, float32) {}
 
 func prefetch(unsafe.Pointer) {}

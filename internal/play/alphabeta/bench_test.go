@@ -13,7 +13,7 @@ func BenchmarkGame(b *testing.B) {
 		s.Forget()
 		state := position(b, "")
 		for ply := 0; ply < 60 && !game.Judge(state).Over(); ply++ {
-			r := s.Search(state, Request{Nodes: 50_000, Expired: never})
+			r := s.Search(state, Request{Nodes: 20_000, Expired: never})
 			nodes += r.Nodes
 			state.Play(r.Lines[0].Moves[0])
 		}

@@ -22,7 +22,6 @@ type node struct {
 // A check is answered, unless it is harmless.
 func (t *thread) leaf(alpha, beta, ply int, trustTable bool) int {
 	p := t.position
-	inCheck := p.InCheck()
 	slot, known, found := t.table.probe(p.Key())
 	score, network := shiftMate(known.score(), -ply), known.static()
 	if beta-alpha == 1 && trustTable && known.beyond(score, beta) {
@@ -33,7 +32,7 @@ func (t *thread) leaf(alpha, beta, ply int, trustTable bool) int {
 		t.table.store(slot, p.Key(), newEntry(0, 0, network, 0, noBound))
 	}
 	score = t.corrected(ply, network)
-	if inCheck && (score < beta+t.params.HarmlessCheck || len(p.AppendMoves(t.moves[:0])) == 0) {
+	if p.InCheck() && (score < beta+t.params.HarmlessCheck || len(p.AppendMoves(t.moves[:0])) == 0) {
 		return t.expand(alpha, beta, 1, ply, false, trustTable, 0)
 	}
 	return score
@@ -42,7 +41,7 @@ func (t *thread) leaf(alpha, beta, ply int, trustTable bool) int {
 // expand searches a position that the rules have not ended, to a depth of at least one.
 func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, excluded game.Move) int {
 	p, f := t.position, t.frame(ply)
-	n := node{alpha: alpha, beta: beta, depth: depth, ply: ply, pv: beta-alpha > 1, cut: cut, inCheck: p.InCheck(), excluded: excluded}
+	n := node{alpha: alpha, beta: beta, depth: depth, ply: ply, pv: beta-alpha > 1, cut: cut, excluded: excluded}
 	slot, known, found := t.table.probe(p.Key())
 	network := known.static()
 	if !trustTable || excluded != 0 {
@@ -53,6 +52,7 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 		return n.knownScore
 	}
 	t.policies.prefetch(p.Key())
+	n.inCheck = p.InCheck()
 	if !found {
 		network = scoreOf(t.evaluator.Odds(p))
 		t.table.store(slot, p.Key(), newEntry(0, 0, network, 0, noBound))

@@ -24,7 +24,9 @@ type movePicker struct {
 	farthest int
 }
 
-// next returns 0 when no move is left.
+// next returns 0 when no move is left. Inlined, its loop would be compiled with branches that cannot be predicted.
+//
+//go:noinline
 func (p *movePicker) next() (m game.Move, surprise int) {
 	// The elements under passed wrap around to be the largest.
 	passed, nearest := p.passed, ^p.passed

@@ -44,10 +44,12 @@ func zero(registers ...reg.VecVirtual) {
 }
 
 func fixedKernels() {
-	changes()
+	shuffles := unequalLanes()
+	changes(shuffles)
+	sparseLayer(shuffles)
+	denseLayer()
 	for _, s := range []instructionSet{avx2, avx512} {
 		s.update()
-		s.dense()
 		s.dots()
 	}
 	TEXT("prefetch", NOSPLIT, "func(p *byte)")
@@ -55,9 +57,8 @@ func fixedKernels() {
 	RET()
 }
 
-// changes packs the differing lanes of eight at a time, which takes no branch that depends on them.
-func changes() {
-	// For each mask of eight equal lanes, the shuffle that brings the others to the front.
+// unequalLanes holds, for each mask of eight equal lanes, the shuffle that brings the others to the front.
+func unequalLanes() Mem {
 	shuffles := GLOBL("unequalLanes", RODATA|NOPTR)
 	for mask := range 256 {
 		var halves [2]uint64
@@ -70,7 +71,11 @@ func changes() {
 		DATA(16*mask, U64(halves[0]))
 		DATA(16*mask+8, U64(halves[1]))
 	}
+	return shuffles
+}
 
+// changes packs the differing lanes of eight at a time, which takes no branch that depends on them.
+func changes(shuffles Mem) {
 	TEXT("changesAsm", NOSPLIT, "func(removed, added, old, now []uint16) int")
 	removed, added, old, now, n := base("removed"), base("added"), base("old"), base("now"), length("now")
 	lookup, found := GP64(), GP64()
@@ -142,57 +147,6 @@ func (s instructionSet) update() {
 			VMOVUPS(x, s.at(units, r))
 		}
 		advance(registers*s.bytes, dst, units, from, table)
-	})
-	finish()
-}
-
-func (s instructionSet) dense() {
-	// Several pairs of inputs go to separate totals, as AVX-512's fused step takes several cycles.
-	const pairsAtOnce = 4
-	registers, chains := 2*laneBytes/s.bytes, s.bytes*s.bytes/1024
-	TEXT("dense"+s.suffix, NOSPLIT, "func(dst, units []int16, layer *struct{ Weights []int16; Bias []int32; Shift, Floor int64 })")
-	dst, outputs, units, inputs := base("dst"), length("dst"), base("units"), length("units")
-	layer := Dereference(Param("layer"))
-	weights, bias := Load(layer.Field("Weights").Base(), GP64()), Load(layer.Field("Bias").Base(), GP64())
-	shift, floor := XMM(), YMM()
-	VMOVQ(Load(layer.Field("Shift"), GP64()), shift)
-	VMOVQ(Load(layer.Field("Floor"), GP64()), floor.AsX())
-	VPBROADCASTW(floor.AsX(), floor)
-	count(outputs, laneBytes/2, func(reg.Register) {
-		totals := s.vectors(registers * chains)
-		for r, total := range totals[:registers] {
-			VMOVUPS(s.at(bias, r), total)
-		}
-		zero(totals[registers:]...)
-		count(inputs, 2*pairsAtOnce, func(i reg.Register) {
-			for k := range pairsAtOnce {
-				pair := s.vectors(1)[0]
-				VPBROADCASTD(Mem{Base: units, Index: i, Scale: 2, Disp: 4 * k}, pair)
-				for r, total := range totals[k%chains*registers:][:registers] {
-					s.multiplyAdd(s.at(weights, k*registers+r), pair, total)
-				}
-			}
-			advance(pairsAtOnce*2*laneBytes, weights)
-		})
-		for r, total := range totals[registers:] {
-			VPADDD(total, totals[r%registers], totals[r%registers])
-		}
-		for _, total := range totals[:registers] {
-			VPSRAD(shift, total, total)
-		}
-		for half := range 2 {
-			packed := YMM()
-			if s.bytes == avx512.bytes {
-				VPMOVSDW(totals[half], packed)
-			} else {
-				VPACKSSDW(totals[2*half+1], totals[2*half], packed)
-				VPERMQ(U8(0b11011000), packed, packed)
-			}
-			VPMAXSW(floor, packed, packed)
-			VMOVUPS(packed, at(dst, half))
-		}
-		advance(laneBytes, dst)
-		advance(2*laneBytes, bias)
 	})
 	finish()
 }
