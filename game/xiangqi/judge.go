@@ -5,7 +5,7 @@ import "chuhe/game"
 // Judge tests, in this order, for no legal move, repetition, the no-capture
 // limit and dead material.
 func (p *Position) Judge(lookahead int) game.Verdict {
-	if !p.hasMove() {
+	if !p.HasMove() {
 		reason := "stalemate"
 		if p.InCheck() {
 			reason = "checkmate"

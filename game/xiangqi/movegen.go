@@ -92,8 +92,8 @@ func (p *Position) AppendMoves(dst []game.Move) []game.Move {
 	return dst[:start+n]
 }
 
-// hasMove reports whether there is a legal move. Usually the king has one, in check or not.
-func (p *Position) hasMove() bool {
+// HasMove reports whether there is a legal move. Usually the king has one, in check or not.
+func (p *Position) HasMove() bool {
 	from, free := p.king(p.side), false
 	targets := &stepsOf(p.side, King)[from]
 	p.toggle(from)

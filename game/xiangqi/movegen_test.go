@@ -169,8 +169,8 @@ func checkMoves(t *testing.T, p *Position, moves []game.Move) {
 	if got := slices.Sorted(slices.Values(moves)); !slices.Equal(got, want) {
 		t.Fatalf("%s: got moves %04x, want %04x", p.FEN(), got, want)
 	}
-	if p.hasMove() != (len(want) > 0) {
-		t.Fatalf("%s: hasMove is %v, want the opposite", p.FEN(), p.hasMove())
+	if p.HasMove() != (len(want) > 0) {
+		t.Fatalf("%s: HasMove is %v, want the opposite", p.FEN(), p.HasMove())
 	}
 	if p.InCheck() != naive.inCheck(p.side) {
 		t.Fatalf("%s: InCheck is %v, want the opposite", p.FEN(), p.InCheck())

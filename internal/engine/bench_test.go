@@ -10,13 +10,17 @@ import (
 	"testing"
 	"time"
 
+	"chuhe/data/record"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/store/gamefiles"
 	"chuhe/internal/testing/sharedtest"
 )
 
 var (
 	benchNetwork  = flag.String("net", "builtin", "the benchmarks' network or run folder, by its absolute path")
 	benchMoveTime = flag.Duration("movetime", 500*time.Millisecond, "the time for each mate, and the longest search before a stop")
+	benchNodes    = flag.Int("nodes", 0, "the nodes for each mate, in place of its time")
+	benchPuzzles  = flag.String("puzzles", "", "a folder of game records whose main lines mate, by its absolute path, in place of mates.tsv")
 	benchThreads  = flag.Int("threads", 1, "the engine's Threads")
 	benchHash     = flag.Int("hash", defaultHashMB, "the engine's Hash")
 )
@@ -48,15 +52,36 @@ func (t *mateTally) add(s protocol.Search, length int, keys string) {
 	}
 }
 
-// BenchmarkMates prints how many of mates.tsv the engine solves, by their length.
+// puzzles returns rows like those of mates.tsv. It leaves out the records that cannot be read.
+func puzzles(b *testing.B) (rows []map[string]string) {
+	b.Helper()
+	if *benchPuzzles == "" {
+		return sharedtest.Table(b, "mates.tsv")
+	}
+	walk := gamefiles.Walk{Logf: b.Logf, OnGame: func(g record.Game) error {
+		if first := must(g.First()); len(g.Moves) > 0 {
+			rows = append(rows, map[string]string{"fen": first.FEN(), "mate_in": strconv.Itoa((len(g.Moves) + 1) / 2), "key": first.MoveText(g.Moves[0])})
+		}
+		return nil
+	}}
+	if err := walk.Run(b.Context(), []string{*benchPuzzles}); err != nil {
+		b.Fatal(err)
+	}
+	return rows
+}
+
+// BenchmarkMates prints how many mates the engine solves, by their length.
 func BenchmarkMates(b *testing.B) {
-	rows := sharedtest.Table(b, "mates.tsv")
+	rows, limit := puzzles(b), fmt.Sprint("go movetime ", benchMoveTime.Milliseconds())
+	if *benchNodes > 0 {
+		limit = fmt.Sprint("go nodes ", *benchNodes)
+	}
 	g := launchForBenchmark(b)
 	for b.Loop() {
 		byLength, all := map[int]mateTally{}, mateTally{}
 		for _, row := range rows {
 			g.sync("ucinewgame", "position fen "+row["fen"])
-			s := g.ask(fmt.Sprint("go movetime ", benchMoveTime.Milliseconds())).search()
+			s := g.ask(limit).search()
 			length, keys := must(strconv.Atoi(row["mate_in"])), row["key"]+" "+row["all_keys"]
 			tally := byLength[length]
 			tally.add(s, length, keys)

@@ -10,7 +10,6 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
-	"chuhe/internal/play/matefinder"
 	"chuhe/nn"
 )
 
@@ -50,9 +49,8 @@ type Searcher struct {
 	reported      time.Time
 	// average follows the scores of the iterations.
 	average int
-	// byChecks is the line of a mate that the first thread's finder has found.
-	byChecks []game.Move
-	finder   matefinder.Finder
+	// mates belongs to the first thread.
+	mates mateSearch
 }
 
 // Plays reports whether the search knows a game.
@@ -102,7 +100,8 @@ func (s *Searcher) Forget() {
 func (s *Searcher) Search(root game.State, r Request) Result {
 	s.root, s.request, s.reported = root.(*xiangqi.Position), r, time.Now()
 	s.over.Store(false)
-	s.byChecks, s.finder = nil, matefinder.Finder{}
+	s.mates.line, s.mates.nodes = nil, 0
+	s.mates.finder.Reset(s.threads[0].position)
 	s.table.nextSearch()
 	for _, t := range s.threads {
 		t.published.Store(0)
@@ -113,7 +112,7 @@ func (s *Searcher) Search(root game.State, r Request) Result {
 	}
 	best := s.threads[0]
 	best.deepen()
-	best.preferMateByChecks()
+	best.preferFoundMate()
 	s.over.Store(true)
 	helpers.Wait()
 	for _, t := range s.threads[1:] {

@@ -10,6 +10,7 @@ import (
 	"chuhe/game/all"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/numeric/tunable"
+	"chuhe/internal/play/matefinder"
 	"chuhe/internal/store/builtin"
 	"chuhe/nn"
 )
@@ -168,5 +169,25 @@ func TestFindsAMateByChecksThatThePolicyHides(t *testing.T) {
 	s := position(t, "5n3/3ka4/3a5/9/5CC1c/9/9/3A5/5p3/4KA3 w")
 	if line := newSearcher(t, 1, 1<<20).Search(s, Request{Nodes: 30_000, Expired: never}).Lines[0]; line.Mate != 5 {
 		t.Errorf("got %+v, want a mate in 5 plies", line)
+	}
+}
+
+func TestFindsAMateWithQuietMovesWhenFarAhead(t *testing.T) {
+	s := position(t, "3ak4/4a4/9/2N3R2/9/9/9/1C7/4A4/3K5 w")
+	f := matefinder.Finder{State: s.(game.CheckingState), Left: 1 << 30, Stop: never}
+	want := len(f.Find(7, 7))
+	if line := newSearcher(t, 1, 1<<20).Search(s, Request{Nodes: 10_000, Expired: never}).Lines[0]; want == 0 || line.Mate != want {
+		t.Errorf("got %+v, want a mate in %d plies", line, want)
+	}
+}
+
+func TestALineIsWholeWhereverTheSearchStops(t *testing.T) {
+	s, state := newSearcher(t, 1, 4<<20), position(t, "")
+	for ply := range 60 {
+		r := s.Search(state, Request{Nodes: 3000 + 37*ply, Expired: never})
+		if line := r.Lines[0].Moves; len(line) < min(r.Depth/2, 4) {
+			t.Errorf("%s: got %d moves at depth %d", state.FEN(), len(line), r.Depth)
+		}
+		state.Play(r.Lines[0].Moves[0])
 	}
 }

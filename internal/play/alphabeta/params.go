@@ -49,6 +49,10 @@ type Params struct {
 	// A leaf that is in check stands if it is so far over beta.
 	HarmlessCheck int `tune:"harmless_check=40 -8000..1000 48"`
 
+	// The search for a mate by checks and threats may take this weight of the nodes, and more once the game is nearly won.
+	MateShare    int `tune:"mate_share=4 0..256 0"`
+	MateShareWon int `tune:"mate_share_won=160 0..256 0"`
+
 	// A move's usual time is scaled by TimeScale, more as other moves take the nodes, and more as the score falls.
 	TimeScale  int `tune:"time_scale=230 32..1024 0"`
 	TimeRivals int `tune:"time_rivals=400 0..2048 0"`

@@ -2,10 +2,10 @@ package alphabeta
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"chuhe/game"
+	"chuhe/game/xiangqi"
 	"chuhe/mcts"
 )
 
@@ -25,18 +25,27 @@ func (t *thread) result() Result {
 	return r
 }
 
-// lineOf plays a root move's line out. It tells a mate only if the line ends in it, and takes the chance of a draw from the end.
+// lineOf plays a root move's line out, and goes on from the table where a cut-off has left it short.
+// It tells a mate only if the line ends in it, and takes the chance of a draw from the end.
 func (t *thread) lineOf(r rootMove) mcts.Line {
-	line := mcts.Line{Moves: slices.Clone(r.line), Visits: r.nodes, Value: valueOf(r.score)}
+	line := mcts.Line{Visits: r.nodes, Value: valueOf(r.score)}
 	end := t.scratch
 	end.CopyFrom(t.root)
 	var verdict game.Verdict
-	for i, m := range r.line {
-		end.Play(m)
-		if verdict = end.Judge(i + 1); verdict.Over() {
-			line.Moves = line.Moves[:i+1]
+	length := t.completed
+	if plies := mate - max(r.score, -r.score); plies <= maxPly {
+		length = plies
+	}
+	for !verdict.Over() {
+		var m game.Move
+		if ply := len(line.Moves); ply < len(r.line) {
+			m = r.line[ply]
+		} else if m = t.expectedMove(end); m == 0 || ply >= length {
 			break
 		}
+		end.Play(m)
+		line.Moves = append(line.Moves, m)
+		verdict = end.Judge(len(line.Moves))
 	}
 	switch plies := len(line.Moves); {
 	case max(r.score, -r.score) >= leastByOracle && max(r.score, -r.score) <= wonByOracle:
@@ -51,6 +60,21 @@ func (t *thread) lineOf(r rootMove) mcts.Line {
 		line.Mate = plies * verdict.Result.Score(t.root.Mover())
 	}
 	return line
+}
+
+// expectedMove returns the table's move. Where every move failed low, it is the one that failed by least. It is 0 if none was tried.
+func (t *thread) expectedMove(p *xiangqi.Position) (expected game.Move) {
+	_, known, _ := t.table.probe(p.Key())
+	if m := known.move(); m != 0 && p.Legal(m) {
+		return m
+	}
+	least := infinite
+	for _, m := range p.AppendMoves(nil) {
+		if _, reply, _ := t.table.probe(p.KeyAfter(m)); reply.bound() != noBound && reply.score() < least {
+			expected, least = m, reply.score()
+		}
+	}
+	return expected
 }
 
 func (t *thread) report() {
@@ -69,7 +93,7 @@ func (t *thread) reportIfDue() {
 
 // goesOn reports an iteration, and decides whether another is worth its time.
 func (t *thread) goesOn() bool {
-	t.searchChecks()
+	t.searchMate()
 	best, last := t.roots[0], t.roots[t.lineCount()-1]
 	if t.over.Load() || t.completed == t.request.Depth {
 		return false

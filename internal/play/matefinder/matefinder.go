@@ -2,13 +2,14 @@
 package matefinder
 
 import (
-	"slices"
-
 	"chuhe/game"
 )
 
 // MaxPlies bounds the lines that a Finder follows.
 const MaxPlies = 31
+
+// stopEvery is how many moves pass between two calls of a finder's Stop.
+const stopEvery = 256
 
 // A Finder looks for a forced win depth first, with no evaluator. Search by
 // priors tends to miss a mating attack, since each of its sacrifices looks like a blunder.
@@ -23,9 +24,7 @@ type Finder struct {
 	cut bool
 
 	moves [MaxPlies][game.MaxMoves]game.Move
-	// lines[ply] is the longest defence from that ply, once a mate is found.
-	lines [MaxPlies + 1][]game.Move
-	store [MaxPlies + 1][MaxPlies]game.Move
+	lines mateLines
 	// refutations holds the defence that last worked at each ply, to be tried first.
 	refutations [MaxPlies]game.Move
 }
@@ -36,7 +35,7 @@ func (f *Finder) Find(plies, quiet int) []game.Move {
 	for depth := 1; depth <= min(plies, MaxPlies); depth += 2 {
 		f.cut = false
 		if f.attack(f.State.AppendMoves(f.moves[0][:0]), 0, depth, quiet) {
-			return f.lines[0]
+			return f.lines.from[0]
 		}
 		if !f.cut || f.Left <= 0 {
 			break
@@ -48,22 +47,17 @@ func (f *Finder) Find(plies, quiet int) []game.Move {
 // InOne returns the line of one of the legal moves that mates at once by a check, or nil. It reorders them.
 func (f *Finder) InOne(moves []game.Move) []game.Move {
 	if f.attack(moves, 0, 1, 0) {
-		return f.lines[0]
+		return f.lines.from[0]
 	}
 	return nil
 }
 
 func (f *Finder) play(m game.Move) {
-	const stopEvery = 256
 	f.State.Play(m)
 	f.Left--
 	if f.Left%stopEvery == 0 && f.Stop() {
 		f.Left = 0
 	}
-}
-
-func (f *Finder) setLine(ply int, first game.Move, rest []game.Move) {
-	f.lines[ply] = append(append(f.store[ply][:0], first), rest...)
 }
 
 // attack reports whether one of the legal moves mates by the given depth. It reorders them.
@@ -77,7 +71,7 @@ func (f *Finder) attack(moves []game.Move, ply, depth, quiet int) bool {
 			quiet--
 		}
 		f.play(moves[i])
-		f.lines[ply+1] = nil
+		f.lines.from[ply+1] = nil
 		v := f.State.Judge(f.Lookahead + ply + 1)
 		mates := v.Result == game.WinFor(attacker) && !v.PathDependent
 		if !v.Over() {
@@ -86,7 +80,7 @@ func (f *Finder) attack(moves []game.Move, ply, depth, quiet int) bool {
 		}
 		f.State.Undo()
 		if mates {
-			f.setLine(ply, moves[i], f.lines[ply+1])
+			f.lines.set(ply, moves[i])
 			return true
 		}
 	}
@@ -96,9 +90,7 @@ func (f *Finder) attack(moves []game.Move, ply, depth, quiet int) bool {
 // defend reports whether some move escapes mate within the given depth.
 func (f *Finder) defend(ply, depth, quiet int) bool {
 	moves := f.State.AppendMoves(f.moves[ply][:0])
-	if at := slices.Index(moves, f.refutations[ply]); at > 0 {
-		moves[0], moves[at] = moves[at], moves[0]
-	}
+	toFront(moves, f.refutations[ply])
 	for _, m := range moves {
 		f.play(m)
 		mated := !f.State.Judge(f.Lookahead+ply+1).Over() && f.attack(f.State.AppendMoves(f.moves[ply+1][:0]), ply+1, depth, quiet)
@@ -107,9 +99,7 @@ func (f *Finder) defend(ply, depth, quiet int) bool {
 			f.refutations[ply] = m
 			return true
 		}
-		if len(f.lines[ply+1]) >= len(f.lines[ply]) {
-			f.setLine(ply, m, f.lines[ply+1])
-		}
+		f.lines.keepLongest(ply, m)
 	}
 	return false
 }

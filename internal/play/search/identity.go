@@ -14,7 +14,7 @@ import (
 // the behaviour of its search, and so keeps stored results of different searches apart.
 const (
 	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "12abdd53009609f8"
+	AlphaBetaSignature = "2e07d483d1fa29d6"
 )
 
 // MCTSSignatures has MCTS's signature in each built-in game, since a change may touch only the games with chance.
