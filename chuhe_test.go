@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"chuhe/internal/testing/errtest"
 )
 
 func must[T any](value T, err error) T {
@@ -75,9 +77,7 @@ func TestErrors(t *testing.T) {
 		"canceled":           second(Match(cancelled, "random", "random", MatchOptions{})),
 		`"pgn" is unknown`:   Export(t.Context(), "builtin", "pgn", "out", ExportOptions{}),
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		errtest.Want(t, err, want)
 	}
 }
 
@@ -94,7 +94,6 @@ func TestTrainSaysWhatItDoesNotTakeOnResuming(t *testing.T) {
 		t.Fatal(err)
 	}
 	o.Config = file
-	if _, err := Train(t.Context(), run, o); err == nil || !strings.Contains(err.Error(), "does not fit") {
-		t.Errorf("got %v, want a wider config refused", err)
-	}
+	_, err := Train(t.Context(), run, o)
+	errtest.Want(t, err, "does not fit")
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"chuhe/internal/testing/errtest"
+
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -117,9 +119,8 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"[train":                       "line 1",
 		strings.Repeat("#", 1<<17):     "larger than",
 	} {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), message) {
-			t.Errorf("%.40q: got %v, want %q", text, err, message)
-		}
+		_, err := Parse([]byte(text))
+		errtest.Want(t, err, message)
 	}
 	if _, err := Load("smok"); err == nil || !strings.Contains(err.Error(), "neither a file nor a preset (banqi") {
 		t.Errorf("got %v, want an error that lists the presets", err)
@@ -141,9 +142,7 @@ func TestSet(t *testing.T) {
 		t.Errorf("got %s, want the four changes that were set, in the order of the keys", got)
 	}
 	for assignment, message := range map[string]string{"seed": "key=value", "train.batch=1.5": "train.batch must be a whole number", "nope=1": `"nope" is unknown`} {
-		if err := c.Set(assignment); err == nil || !strings.Contains(err.Error(), message) {
-			t.Errorf("%s: got %v, want %q", assignment, err, message)
-		}
+		errtest.Want(t, c.Set(assignment), message)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/testing/errtest"
 )
 
 func testGameType() game.Game {
@@ -184,9 +185,7 @@ func TestVerifyCatchesFalseGames(t *testing.T) {
 	} {
 		g := randomGames(1)[0]
 		spoil(g)
-		if err := g.Verify(testGameType()); err == nil || !strings.Contains(err.Error(), message) {
-			t.Errorf("got %v, want %q", err, message)
-		}
+		errtest.Want(t, g.Verify(testGameType()), message)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"chuhe/internal/store/safetensors"
 )
 
-var fileFormat = safetensors.Format{Name: "chuhe-network", Version: 2, Editable: []string{"input", "hidden", "value", "policy"}}
+var fileFormat = safetensors.Format{Name: "chuhe-network", Version: 2, Editable: architecture.TableNames}
 
 const maxFileBytes = 1 << 30
 

@@ -15,6 +15,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/xiangqi"
 	"chuhe/internal/architecture"
+	"chuhe/internal/testing/errtest"
 )
 
 func small(t testing.TB) (game.Game, *Network) {
@@ -39,9 +40,7 @@ func TestFileRoundTrip(t *testing.T) {
 		t.Fatalf("no round trip: %v, want the network that was saved", err)
 	}
 	n.Weights[5] = float32(math.NaN())
-	if err := n.Save(path); err == nil || !strings.Contains(err.Error(), "not finite") {
-		t.Errorf("got %v, want an error about weights that are not finite", err)
-	}
+	errtest.Want(t, n.Save(path), "not finite")
 	if _, err := Load(path); err != nil {
 		t.Errorf("the last good file was harmed: %v", err)
 	}
@@ -133,9 +132,8 @@ func TestEvaluatorRefusesAnotherGameOrEncoding(t *testing.T) {
 	} {
 		g, n := small(t)
 		spoil(n)
-		if _, err := NewEvaluator(n, g); err == nil || !strings.Contains(err.Error(), message) {
-			t.Errorf("got %v, want %q", err, message)
-		}
+		_, err := NewEvaluator(n, g)
+		errtest.Want(t, err, message)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/testing/errtest"
 )
 
 const (
@@ -84,9 +85,8 @@ func TestParseMoveSaysWhyItRefuses(t *testing.T) {
 		{xiangqi.StartFEN, "", "not a move"},
 		{xiangqi.StartFEN, "Che2", "not a move"},
 	} {
-		if _, err := ParseMove(position(t, c.fen), c.text); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want %q", c.text, err, c.want)
-		}
+		_, err := ParseMove(position(t, c.fen), c.text)
+		errtest.Want(t, err, c.want)
 	}
 }
 

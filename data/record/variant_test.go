@@ -3,6 +3,8 @@ package record
 import (
 	"strings"
 	"testing"
+
+	"chuhe/internal/testing/errtest"
 )
 
 const jieqiPGN = `[Game "jieqi"]
@@ -43,9 +45,8 @@ func TestRevealsAreReadAndWritten(t *testing.T) {
 		`[Game "banqi"] 1. a0a0G 炮二平五`:            "game 1, ply 2: ",
 		`[Game "banqi"] [FEN "XX6/8/8/8 r S1"] *`: "1 pieces for 2 covered squares",
 	} {
-		if _, err := rewritten(text); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", text, err, want)
-		}
+		_, err := rewritten(text)
+		errtest.Want(t, err, want)
 	}
 }
 

@@ -1,11 +1,11 @@
 package all
 
 import (
-	"strings"
 	"testing"
 
 	"chuhe/game"
 	"chuhe/game/gametest"
+	"chuhe/internal/testing/errtest"
 )
 
 // TestConformance holds every game to the contract of package game, over seeded random play.
@@ -45,8 +45,7 @@ func TestFindRefusesByName(t *testing.T) {
 		"repetition_limit": {"jieqi", game.Rules{RepetitionLimit: 4}},
 		`"check-only"`:     {"banqi", game.Rules{Repetition: game.CheckOnly}},
 	} {
-		if _, err := Find(c.game, c.rules); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("got %v, want an error that names %s", err, name)
-		}
+		_, err := Find(c.game, c.rules)
+		errtest.Want(t, err, name)
 	}
 }

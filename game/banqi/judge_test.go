@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"chuhe/game"
+	"chuhe/internal/testing/errtest"
 )
 
 func after(g game.Game, fen, plies string) (s game.State, err error) {
@@ -84,8 +85,7 @@ func TestBadTextIsExplained(t *testing.T) {
 		{"Cs6/8/8/8 r -", "a3b3", "cannot take"},
 		{"GX6/8/8/8 r s1", "a3b3", "can only be flipped"},
 	} {
-		if _, err := after(newGame(t, Name, game.Rules{}), c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%q: got %v, want an error with %q", c, err, c[2])
-		}
+		_, err := after(newGame(t, Name, game.Rules{}), c[0], c[1])
+		errtest.Want(t, err, c[2])
 	}
 }

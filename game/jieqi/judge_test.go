@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"chuhe/game"
+	"chuhe/internal/testing/errtest"
 )
 
 func after(rules game.Rules, fen, plies string) (game.State, error) {
@@ -121,8 +122,7 @@ func TestBadTextIsExplained(t *testing.T) {
 		{"", "d0c1A", "cannot reach"},
 		{"", "a3a4R a6a5p c3c4R c6c5p e3e4R", "the pool has no red rook"},
 	} {
-		if _, err := after(game.Rules{}, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%q: got %v, want an error with %q", c, err, c[2])
-		}
+		_, err := after(game.Rules{}, c[0], c[1])
+		errtest.Want(t, err, c[2])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"chuhe/game"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestFENsAsPeopleWriteThem(t *testing.T) {
@@ -39,9 +40,8 @@ func TestBadFENsAreRefusedByName(t *testing.T) {
 		"3k5/9/9/9/9/9/9/9/9/4K4 x":          "side to move",
 		"3k5/9/9/9/9/9/9/9/9/4K4 w - - -1 1": `counter "-1"`,
 	} {
-		if _, err := ParseFEN(fen); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%q: got %v, want %q", fen, err, cause)
-		}
+		_, err := ParseFEN(fen)
+		errtest.Want(t, err, cause)
 	}
 }
 

@@ -46,11 +46,26 @@ func (s Spec) Metadata() map[string]string {
 	return metadata
 }
 
+// kindOf returns -1 for an architecture that is unknown.
+func kindOf(metadata map[string]string) int {
+	return slices.IndexFunc(architectures, func(of func(Spec) Architecture) bool { return of(Spec{}).Name() == metadata["architecture"] })
+}
+
+// TableNames lists the tables of the architecture that a file's metadata names, if it is known.
+func TableNames(metadata map[string]string) (names []string) {
+	if kind := kindOf(metadata); kind >= 0 {
+		for _, t := range (Spec{kind: kind}).Architecture().Tables() {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
 // ReadSpec returns the spec that a file states.
 func ReadSpec(file *safetensors.File) (s Spec, err error) {
 	s.Game, s.Encoding.Name = file.Metadata["game"], file.Metadata["encoding"]
-	if name := file.Metadata["architecture"]; name != s.Architecture().Name() {
-		return s, fmt.Errorf("%w: its architecture %.40q is unknown, so upgrade", safetensors.ErrNewer, name)
+	if s.kind = kindOf(file.Metadata); s.kind < 0 {
+		return Spec{}, fmt.Errorf("%w: its architecture %.40q is unknown, so upgrade", safetensors.ErrNewer, file.Metadata["architecture"])
 	}
 	for _, size := range s.sizes() {
 		if *size.value, err = file.Int(size.key); err != nil {

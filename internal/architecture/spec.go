@@ -47,6 +47,14 @@ type Spec struct {
 	Game     string
 	Encoding game.Encoding
 	Shape
+	// kind is a place in architectures.
+	kind int
+}
+
+// architectures lists every one that a file may name, oldest first. Any of them takes any encoding,
+// and a new network gets the last. A run keeps the one that its networks state.
+var architectures = []func(Spec) Architecture{
+	func(s Spec) Architecture { return quadratic{s} },
 }
 
 // NewSpec returns the spec of a shape for the named encoding of a game, or for its best if that is "".
@@ -58,11 +66,11 @@ func NewSpec(g game.Game, encoding string, shape Shape) (Spec, error) {
 	if err != nil {
 		return Spec{}, err
 	}
-	return Spec{g.Name(), encoder.Encoding(), shape}, nil
+	return Spec{g.Name(), encoder.Encoding(), shape, len(architectures) - 1}, nil
 }
 
-// Architecture returns the spec's tables and formulas. There is one architecture so far.
-func (s Spec) Architecture() Architecture { return quadratic{s} }
+// Architecture returns the spec's tables and formulas.
+func (s Spec) Architecture() Architecture { return architectures[s.kind](s) }
 
 // Size returns the number of weights.
 func (s Spec) Size() int { return layer.Size(s.Architecture().Tables()) }

@@ -3,16 +3,13 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"chuhe/game"
-	"chuhe/game/xiangqi"
 	"chuhe/internal/match/arena"
-	"chuhe/nn"
+	"chuhe/internal/testing/nntest"
 )
 
 func matchReport(t *testing.T, args ...string) (r arena.Report) {
@@ -66,14 +63,7 @@ func TestArenaResumesAfterCtrlC(t *testing.T) {
 }
 
 func TestArenaWithNetworks(t *testing.T) {
-	g, err := xiangqi.New(game.Rules{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	_, network := nntest.Small(t, "xiangqi")
 	path, openings := filepath.Join(t.TempDir(), "net"), filepath.Join(t.TempDir(), "openings")
 	if err := network.Save(path); err != nil {
 		t.Fatal(err)

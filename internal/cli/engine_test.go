@@ -1,29 +1,22 @@
 package cli
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
-	"chuhe/game"
-	"chuhe/game/xiangqi"
 	"chuhe/internal/export/standalone"
-	"chuhe/nn"
+	"chuhe/internal/testing/nntest"
 )
 
 func TestEnginePlaysTheGivenNetwork(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "n.safetensors")
 	fails(t, exitFailed, "n.safetensors", "engine", "--net", path)
 
-	g, _ := xiangqi.New(game.Rules{})
-	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 1)))
-	if err == nil {
-		err = network.Save(path)
-	}
-	if err != nil {
+	_, network := nntest.Small(t, "xiangqi")
+	if err := network.Save(path); err != nil {
 		t.Fatal(err)
 	}
 	got := piped(t, "setoption name Hash value 1\ngo nodes 9 searchmoves h2e2", "engine", "--net", path)

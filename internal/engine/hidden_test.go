@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,12 +10,13 @@ import (
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/play/protocol"
+	"chuhe/internal/testing/nntest"
 	"chuhe/nn"
 )
 
 func connectFor(t *testing.T, gameName string) *gui {
 	t.Helper()
-	network := must(nn.New(must(all.Find(gameName, game.Rules{})), nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 0))))
+	_, network := nntest.Small(t, gameName)
 	return connectTo(t, Config{Network: "test", Load: func(name string) (*nn.Network, error) {
 		if name == "test" {
 			return network, nil

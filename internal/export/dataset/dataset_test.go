@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"chuhe/configs"
@@ -18,6 +17,7 @@ import (
 	"chuhe/internal/export"
 	"chuhe/internal/store/output"
 	"chuhe/internal/store/rundir"
+	"chuhe/internal/testing/errtest"
 )
 
 func must[T any](value T, err error) T {
@@ -93,7 +93,6 @@ func TestNothingIsOverwrittenOrLeftHalfDone(t *testing.T) {
 		t.Errorf("got %v, want it cancelled with nothing left", err)
 	}
 	must(write(t.Context(), parent, run, 1))
-	if _, err := write(t.Context(), parent, run, 1); err == nil || !strings.Contains(err.Error(), "not a new or empty folder") {
-		t.Errorf("got %v, want a full folder refused", err)
-	}
+	_, err := write(t.Context(), parent, run, 1)
+	errtest.Want(t, err, "not a new or empty folder")
 }

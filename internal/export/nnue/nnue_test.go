@@ -22,6 +22,7 @@ import (
 	"chuhe/internal/export/exporttest"
 	"chuhe/internal/export/nnue/model"
 	"chuhe/internal/learn/replay"
+	"chuhe/internal/testing/errtest"
 	"chuhe/nn"
 )
 
@@ -225,8 +226,8 @@ func TestFile(t *testing.T) {
 		"goes on":        append(slices.Clone(file), 0),
 		"another shape":  slices.Insert(slices.Clone(file), 100, 0),
 	} {
-		if _, err := load(damaged); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), path) {
-			t.Errorf("got %v, want %q", err, cause)
-		}
+		_, err := load(damaged)
+		errtest.Want(t, err, cause)
+		errtest.Want(t, err, path)
 	}
 }

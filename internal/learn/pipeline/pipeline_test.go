@@ -16,6 +16,7 @@ import (
 	"chuhe/internal/learn/trend"
 	"chuhe/internal/store/checkpoint"
 	"chuhe/internal/store/rundir"
+	"chuhe/internal/testing/errtest"
 	"chuhe/nn"
 )
 
@@ -160,9 +161,7 @@ func TestGateRejectsDamageAndPromotesStrength(t *testing.T) {
 	judge := func(owner *rundir.Owner) rundir.Metric {
 		heard := new(listener)
 		check(t, Gate(t.Context(), owner, Options{Threads: 1, Observer: heard}))
-		if err := Gate(t.Context(), owner, Options{Threads: 1, Observer: heard}); err == nil || !strings.Contains(err.Error(), "no candidate") {
-			t.Errorf("a second gate got %v, want an error that there is no candidate", err)
-		}
+		errtest.Want(t, Gate(t.Context(), owner, Options{Threads: 1, Observer: heard}), "no candidate")
 		return heard.judged[0]
 	}
 	// Swapping win for loss in the first layer and the value head makes a network that wants to lose.

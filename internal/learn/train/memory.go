@@ -21,11 +21,10 @@ func CheckMemory(c configs.Config, shards int) error {
 	if err != nil {
 		return err
 	}
-	encoder, err := g.Encoder(c.Encoding)
+	a, err := architecture.NewSpec(g, c.Encoding, ShapeAt(c, math.MaxInt64))
 	if err != nil {
 		return err
 	}
-	a := architecture.Spec{Encoding: encoder.Encoding(), Shape: ShapeAt(c, math.MaxInt64)}
 	if need, have := memoryNeeded(a, c.Train.Batch, shards), machine.Memory(); need > have {
 		return fmt.Errorf("training a network %d wide on %d × %d positions at a time needs about %.1f GB of memory, and there is %.1f GB: lower network.hidden, growth.max_hidden, train.batch or --threads",
 			a.Hidden, shards, c.Train.Batch, float64(need)/1e9, float64(have)/1e9)

@@ -1,11 +1,11 @@
 package train
 
 import (
-	"strings"
 	"testing"
 
 	"chuhe/configs"
 	"chuhe/internal/store/checkpoint"
+	"chuhe/internal/testing/errtest"
 )
 
 func TestWidthFollowsThePositions(t *testing.T) {
@@ -32,7 +32,5 @@ func TestTrainingThatCannotFitIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 	c.Network.Hidden, c.Network.Value, c.Train.Batch = 4096, 4096, 16384
-	if err := CheckMemory(c, 1<<16); err == nil || !strings.Contains(err.Error(), "GB of memory") {
-		t.Errorf("got %v, want a refusal that says how much memory is needed", err)
-	}
+	errtest.Want(t, CheckMemory(c, 1<<16), "GB of memory")
 }

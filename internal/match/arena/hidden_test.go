@@ -1,34 +1,20 @@
 package arena
 
 import (
-	"math/rand/v2"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
 
 	"chuhe/game"
-	"chuhe/game/all"
 	"chuhe/internal/play/opening"
 	"chuhe/internal/testing/errtest"
+	"chuhe/internal/testing/nntest"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
 
 var hiddenGames = []string{"banqi", "banqi-simple", "jieqi"}
-
-func smallNetwork(t *testing.T, name string) (game.Game, *nn.Network) {
-	t.Helper()
-	g, err := all.Find(name, game.Rules{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 0)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g, network
-}
 
 func hiddenMatch(t *testing.T, g game.Game, first, second string) *Match {
 	t.Helper()
@@ -44,7 +30,7 @@ func hiddenMatch(t *testing.T, g game.Game, first, second string) *Match {
 
 func TestSearchDoesNotSeeTheDeal(t *testing.T) {
 	for _, name := range hiddenGames {
-		g, network := smallNetwork(t, name)
+		g, network := nntest.Small(t, name)
 		moves := []string{"a0a0", "c1c1", "h3h3"}
 		if name == "jieqi" {
 			moves = []string{"a3a4", "c6c5", "i0i1"}
@@ -85,7 +71,7 @@ func TestSearchDoesNotSeeTheDeal(t *testing.T) {
 }
 
 func TestAWinIsProvenOnlyIfEveryRevealGivesIt(t *testing.T) {
-	g, network := smallNetwork(t, "jieqi")
+	g, network := nntest.Small(t, "jieqi")
 	// The move i0i9 mates with a rook. With a pawn it stalemates, unless black has a pawn to move.
 	for fen, proven := range map[string]bool{
 		"3k5/R8/9/9/9/9/9/9/9/4K3X w R1P1":  true,
@@ -108,7 +94,7 @@ func TestAWinIsProvenOnlyIfEveryRevealGivesIt(t *testing.T) {
 
 func TestTheBaselineBeatsRandomAndItsGamesReadBack(t *testing.T) {
 	for _, name := range hiddenGames {
-		g, _ := smallNetwork(t, name)
+		g, _ := nntest.Small(t, name)
 		m, pgn := hiddenMatch(t, g, "baseline,nodes=1000", "random"), filepath.Join(t.TempDir(), "games.pgn")
 		journal := pgn + ".jsonl"
 		tally, _ := playArchived(t, m, 4, journal, pgn)

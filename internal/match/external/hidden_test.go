@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,12 +11,11 @@ import (
 	"testing"
 
 	"chuhe/game"
-	"chuhe/game/all"
 	"chuhe/internal/engine"
 	"chuhe/internal/match/arena"
 	"chuhe/internal/store/rundir"
 	"chuhe/internal/testing/errtest"
-	"chuhe/nn"
+	"chuhe/internal/testing/nntest"
 )
 
 const realFlag = "-real-engine"
@@ -34,23 +32,10 @@ func runReal(network, logPath string) {
 	}
 }
 
-func smallNetwork(t *testing.T, name string) (game.Game, *nn.Network) {
-	t.Helper()
-	g, err := all.Find(name, game.Rules{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	network, err := nn.New(g, nn.Shape{Hidden: 32, Value: 32, Policy: 32}, rand.New(rand.NewPCG(1, 0)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g, network
-}
-
 // realSpec returns the spec of Chuhe's engine for a game, and the file where it logs what it hears.
 func realSpec(t *testing.T, name string) (g game.Game, spec, log string) {
 	t.Helper()
-	g, network := smallNetwork(t, name)
+	g, network := nntest.Small(t, name)
 	path := filepath.Join(t.TempDir(), "net")
 	self, err := os.Executable()
 	if err == nil {

@@ -13,6 +13,7 @@ import (
 
 	"chuhe/internal/match/ladder/laddertest"
 	"chuhe/internal/store/rundir"
+	"chuhe/internal/testing/errtest"
 )
 
 func newRun(t *testing.T, seed int64, generations int) string {
@@ -168,9 +169,8 @@ func TestADamagedNetworkIsNamed(t *testing.T) {
 	if err := os.Truncate(network, 100); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Run(t.Context(), quick(t, path)); err == nil || !strings.Contains(err.Error(), network) {
-		t.Errorf("got %v, want an error that names %s", err, network)
-	}
+	_, err := Run(t.Context(), quick(t, path))
+	errtest.Want(t, err, network)
 }
 
 func TestThreadsDoNotChangeTheResults(t *testing.T) {

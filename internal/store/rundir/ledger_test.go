@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"chuhe/data"
+	"chuhe/internal/testing/errtest"
 )
 
 const goldenLedger = "testdata/v1.workers.json"
@@ -32,9 +32,8 @@ func TestGoldenLedger(t *testing.T) {
 		t.Errorf("got %+v; want 16 games, and A with 2 batches and 1500 positions at 250 a second", l)
 	}
 	for text, reason := range map[string]string{`{"version":2}`: "newer version", `{"version":1,`: "damaged", `{}`: "damaged"} {
-		if _, err := parseLedger([]byte(text)); err == nil || !strings.Contains(err.Error(), reason) {
-			t.Errorf("%s: got %v, want an error with %q", text, err, reason)
-		}
+		_, err := parseLedger([]byte(text))
+		errtest.Want(t, err, reason)
 	}
 }
 

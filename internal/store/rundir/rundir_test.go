@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"chuhe/configs"
 	"chuhe/internal/store/filelock"
+	"chuhe/internal/testing/errtest"
 )
 
 func check(t *testing.T, err error) {
@@ -106,9 +106,9 @@ func TestBadStateIsNamed(t *testing.T) {
 		`{"version": 2, "champion": []}`:  "newer version",
 	} {
 		check(t, os.WriteFile(o.file(stateFile), []byte(text), 0o666))
-		if _, err := Open(o.Path); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), stateFile) {
-			t.Errorf("%s: got %v, want an error with %q and the file's name", text, err, cause)
-		}
+		_, err := Open(o.Path)
+		errtest.Want(t, err, cause)
+		errtest.Want(t, err, stateFile)
 	}
 }
 

@@ -85,7 +85,7 @@ func (f Format) verify(metadata map[string]string, infos map[string]tensorInfo, 
 		return Damagedf("its checksum is wrong, so it was cut short or altered")
 	}
 	var inOrder [][]byte
-	for _, name := range f.Editable {
+	for _, name := range f.Editable(metadata) {
 		inOrder = append(inOrder, infos[name].bytes(body))
 	}
 	if checksum(metadata, inOrder...) != stated {

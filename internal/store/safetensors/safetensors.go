@@ -34,7 +34,7 @@ type Format struct {
 	Version int
 	// Editable lists the tensors in the order in which they are written, for a kind of file that other programs
 	// may save again. Such a file may have them in any order, and may lack the checksum.
-	Editable []string
+	Editable func(metadata map[string]string) []string
 }
 
 // A Tensor is a named array in row-major order.

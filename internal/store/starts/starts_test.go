@@ -3,11 +3,11 @@ package starts
 import (
 	"bytes"
 	"os"
-	"strings"
 	"testing"
 
 	"chuhe/game"
 	"chuhe/game/all"
+	"chuhe/internal/testing/errtest"
 )
 
 func xiangqi(t testing.TB) game.Game {
@@ -36,9 +36,8 @@ func TestBadListIsNamed(t *testing.T) {
 		`{"version":1,"starts":[{},{"moves":[1]}]}`:                    "start 2: ply 1",
 		`{"version":1,"starts":[{"fen":"3k5/9/9/9/9/9/9/9/9/4K4 w"}]}`: "already over",
 	} {
-		if _, err := Decode([]byte(text), xiangqi(t)); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%s: got %v, want an error with %q", text, err, cause)
-		}
+		_, err := Decode([]byte(text), xiangqi(t))
+		errtest.Want(t, err, cause)
 	}
 }
 
