@@ -19,7 +19,10 @@ trap 'rm -rf "$stage"' EXIT
 linked=()
 while read -r path; do
 	linked+=("$path")
-done < <(grep -ho '](\.\./[^)#]*' docs/*.md | cut -d/ -f2- | sort -u)
+done < <({
+	grep -ho '](\.\./[^)#]*' docs/*.md | cut -d/ -f2-
+	grep -ho '](\.\./\.\./[^)#]*' docs/internals/*.md | cut -d/ -f3-
+} | grep -v README | sort -u)
 
 for target; do
 	os=${target%/*} arch=${target#*/}

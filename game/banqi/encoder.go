@@ -18,7 +18,15 @@ const (
 	safeties   = 3
 )
 
-// The position features, in blocks. docs/hidden-games.md describes each.
+// The position features, in blocks, as the mover sees them. A hunter is an enemy of another kind that can take a piece by a step.
+//
+//	piece, covered     face-up piece × square; covered square
+//	alive, pool        piece × how many live; piece × how many are covered
+//	hunter             living piece × living hunters × whether an equal lives
+//	attack             victim × attacker's kind × whether that could be taken back
+//	room               face-up piece × safe steps × covered neighbours × attacked
+//	chase, pincer      hunted piece × steps to the nearest hunter × off its lines; side × steps to the nearest two
+//	stage, drawClock   number of covered squares; plies left until the draw, in fours
 const (
 	pieceBase     = 0
 	coveredBase   = pieceBase + pieceTypes*squares

@@ -14,8 +14,9 @@ const (
 	chances = 9
 )
 
-// The move features. A step or a capture has one from each of the first five
-// blocks, and a flip one from each of the others.
+// The move features. A step or a capture has one from each of the first five blocks: its target square, its victim with the safety
+// of both squares, what it threatens, and its distances to prey and to hunters. A flip has one from each of the others: its square,
+// the odds that each colour turns up attacked or attacking, and the pieces a step and a jump away.
 const (
 	toBase       = 0
 	tacticBase   = toBase + kinds*squares

@@ -22,7 +22,14 @@ const (
 	safeties   = 3
 )
 
-// The position features, in blocks. docs/hidden-games.md describes each.
+// The position features, in blocks, as the mover sees them.
+//
+//	piece, count       piece, face up or covered, × square; "at least n" of a face-up kind, and the number covered
+//	pool, fraction     "at least n" of a kind expected among the covered pieces; the quarters left over
+//	attack             victim × attacker's kind × defended
+//	mobility           face-up rook, cannon or horse × its moves
+//	kingSafety         king × its attacked steps × its free steps
+//	drawClock, check   plies left until the draw, in eights; being in check
 const (
 	pieceBase      = 0
 	countBase      = pieceBase + pieceTypes*squares
@@ -36,7 +43,8 @@ const (
 	inputs         = checkFeature + 1
 )
 
-// The move features. Each move has one from each block.
+// The move features. Each move has one from each block: its two squares, its victim with the safety
+// of both squares and whether it checks, and the kinds that attack its target.
 const (
 	fromBase     = 0
 	toBase       = fromBase + shownKinds*squares

@@ -93,7 +93,7 @@ func TestTheFontHasEveryChineseCharacter(t *testing.T) {
 		check(t, err)
 		for _, r := range string(text) {
 			if glyph, _ := font.GlyphIndex(nil, r); r >= 0x3000 && glyph == 0 {
-				t.Errorf("%s has %c, which the font lacks: see docs/web.md", path, r)
+				t.Errorf("%s has %c, which the font lacks: see docs/internals/README.md", path, r)
 			}
 		}
 	}

@@ -1,2 +1,2 @@
-// Package layouttest holds the packages to their table in docs/architecture.md.
+// Package layouttest holds the packages to their table in docs/internals/architecture.md.
 package layouttest

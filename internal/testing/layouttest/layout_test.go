@@ -10,26 +10,23 @@ import (
 	"testing"
 )
 
-const root = "../../.."
+const root, page = "../../..", "docs/internals/architecture.md"
 
-// tableRows returns the line on which the table names each package.
-func tableRows(t *testing.T) map[string]int {
-	text, err := os.ReadFile(filepath.Join(root, "docs", "architecture.md"))
+// tablePlaces numbers the packages from 1, in the order in which the table names them.
+func tablePlaces(t *testing.T) map[string]int {
+	text, err := os.ReadFile(filepath.Join(root, page))
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, inSection := map[string]int{}, false
-	for i, line := range strings.Split(string(text), "\n") {
-		if strings.HasPrefix(line, "## ") {
-			inSection = strings.TrimSpace(line) == "## Packages"
-		}
-		if inSection && strings.HasPrefix(line, "| `") {
+	places := map[string]int{}
+	for line := range strings.Lines(string(text)) {
+		if strings.HasPrefix(line, "| `") {
 			for name := range strings.SplitSeq(strings.Split(line, "|")[1], ",") {
-				rows[strings.Trim(name, " `")] = i + 1
+				places[strings.Trim(name, " `")] = len(places) + 1
 			}
 		}
 	}
-	return rows
+	return places
 }
 
 // moduleImports returns what each package imports, tests aside. It reads the
@@ -61,25 +58,25 @@ func moduleImports(t *testing.T) map[string][]string {
 }
 
 func TestTheTableNamesEveryPackage(t *testing.T) {
-	rows, imports := tableRows(t), moduleImports(t)
+	places, imports := tablePlaces(t), moduleImports(t)
 	for name := range imports {
-		if rows[name] == 0 {
-			t.Errorf("%s is missing, want it in the table of docs/architecture.md", name)
+		if places[name] == 0 {
+			t.Errorf("%s is missing, want it in the table of %s", name, page)
 		}
 	}
-	for name, line := range rows {
+	for name := range places {
 		if _, ok := imports[name]; !ok {
-			t.Errorf("docs/architecture.md:%d names %s, want only packages that exist", line, name)
+			t.Errorf("%s names %s, want only packages that exist", page, name)
 		}
 	}
 }
 
 func TestImportsPointDownTheTable(t *testing.T) {
-	rows := tableRows(t)
+	places := tablePlaces(t)
 	for name, imports := range moduleImports(t) {
 		for _, imported := range imports {
-			if imported, ours := strings.CutPrefix(imported, "chuhe/"); ours && rows[imported] <= rows[name] {
-				t.Errorf("%s (line %d of docs/architecture.md) imports %s (line %d), want a later line", name, rows[name], imported, rows[imported])
+			if imported, ours := strings.CutPrefix(imported, "chuhe/"); ours && places[imported] <= places[name] {
+				t.Errorf("%s imports %s, which comes before it in %s", name, imported, page)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Every text of the page, in English and Chinese. New characters need the font made again: see docs/web.md.
+// Every text of the page, in English and Chinese. New characters need the font made again: see docs/internals/README.md.
 
 /** @type {Record<string, [string, string]>} */
 export const dictionary = {
