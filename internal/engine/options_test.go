@@ -54,7 +54,7 @@ func TestConstantsAreHiddenAndCanBeSet(t *testing.T) {
 	if hello := g.sync("uci"); hello.count("aspiration")+hello.count("ShowConstants") > 0 {
 		t.Errorf("want no constants among the options, got:\n%v", hello)
 	}
-	for search, constant := range map[string]string{"alphabeta": "surprise_limit value 2000", "mcts": "exploration value 0.05"} {
+	for search, constant := range map[string]string{"alphabeta": "futility value 400", "mcts": "exploration value 0.05"} {
 		before := g.ask("setoption name Search value "+search, "go depth 7")
 		if after := g.ask("ucinewgame", "setoption name "+constant, "go depth 7"); withoutTimings(before) == withoutTimings(after) {
 			t.Errorf("%s changed nothing:\n%v", constant, after)
@@ -164,7 +164,7 @@ func TestTheBenchFollowsTheSearch(t *testing.T) {
 		}
 		return b.Nodes
 	}
-	if plain, same, changed := nodes(), nodes("Threads=3", "Skill Level=1"), nodes("surprise_limit=2000"); plain != same || plain == changed {
+	if plain, same, changed := nodes(), nodes("Threads=3", "Skill Level=1"), nodes("futility=400"); plain != same || plain == changed {
 		t.Errorf("got %d, %d and %d nodes, want only a constant to change them", plain, same, changed)
 	}
 }

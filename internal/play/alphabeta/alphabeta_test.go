@@ -69,7 +69,7 @@ func eachPosition(n int, visit func(*xiangqi.Position)) {
 func minimax(e *nn.Evaluator, p *xiangqi.Position, depth, ply int) int {
 	moves, best := p.AppendMoves(nil), -mate+ply
 	if depth == 0 && (len(moves) > 0 || !p.InCheck()) {
-		return scoreOf(e.Odds(p))
+		return evaluationOf(e.Odds(p)).score
 	}
 	for _, m := range moves {
 		p.Play(m)
@@ -189,5 +189,13 @@ func TestALineIsWholeWhereverTheSearchStops(t *testing.T) {
 			t.Errorf("%s: got %d moves at depth %d", state.FEN(), len(line), r.Depth)
 		}
 		state.Play(r.Lines[0].Moves[0])
+	}
+}
+
+func TestFindsAMateInSevenBehindASacrifice(t *testing.T) {
+	s := position(t, "n2ak2r1/3PaP2c/9/2p1p1R1C/2b3b2/2B2n3/9/4pA3/5p3/3K1AB2 w")
+	line := newSearcher(t, 1, 16<<20).Search(s, Request{Nodes: 100_000, Mate: 7, Expired: never}).Lines[0]
+	if line.Mate != 13 || s.MoveText(line.Moves[0]) != "i6e6" {
+		t.Errorf("got %+v, want i6e6 and a mate in 13 plies", line)
 	}
 }

@@ -70,7 +70,7 @@ func (t *thread) corrected(ply, score int) int {
 // learnCorrection takes the amount by which a search beat the static score.
 func (t *thread) learnCorrection(ply, depth, amount int) {
 	const most = 1 << historyBits / 4
-	change := clamp(amount*depth, -most, most)
+	change := clamp(amount*depth*t.params.CorrectionRate/256, -most, most)
 	red, black, guards, moves := t.correctionsAt(ply)
 	nudge(red, change)
 	nudge(black, change)

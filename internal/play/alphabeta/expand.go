@@ -14,6 +14,10 @@ type node struct {
 	// known is the table's entry, and knownScore its score from the root.
 	known      entry
 	knownScore int
+	// estimate is the static score, or the table's where that proves it wrong.
+	estimate int
+	// marginWeight scales the margins, and doubt is how much more than usual the network's score was corrected.
+	marginWeight, doubt int
 	// excluded, if not 0, is left out, to see whether any other move comes near it.
 	excluded game.Move
 }
@@ -23,15 +27,17 @@ type node struct {
 func (t *thread) leaf(alpha, beta, ply int, trustTable bool) int {
 	p := t.position
 	slot, known, found := t.table.probe(p.Key())
-	score, network := shiftMate(known.score(), -ply), known.static()
+	score, network := shiftMate(known.score(), -ply), known.network()
 	if beta-alpha == 1 && trustTable && known.beyond(score, beta) {
 		return score
 	}
 	if !found {
-		network = scoreOf(t.evaluator.Odds(p))
+		network = t.evaluate()
 		t.table.store(slot, p.Key(), newEntry(0, 0, network, 0, noBound))
 	}
-	score = t.corrected(ply, network)
+	score = t.corrected(ply, network.score)
+	// The parent's score is a second opinion of nearly the same position, and their mean has less noise.
+	score += clamp(-t.frame(ply-1).static-score, -t.params.SmoothingReach, t.params.SmoothingReach) * t.params.Smoothing >> 8
 	if p.InCheck() && (score < beta+t.params.HarmlessCheck || len(p.AppendMoves(t.moves[:0])) == 0) {
 		return t.expand(alpha, beta, 1, ply, false, trustTable, 0)
 	}
@@ -43,7 +49,7 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 	p, f := t.position, t.frame(ply)
 	n := node{alpha: alpha, beta: beta, depth: depth, ply: ply, pv: beta-alpha > 1, cut: cut, excluded: excluded}
 	slot, known, found := t.table.probe(p.Key())
-	network := known.static()
+	network := known.network()
 	if !trustTable || excluded != 0 {
 		known = newEntry(known.move(), 0, network, 0, noBound)
 	}
@@ -54,11 +60,10 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 	t.policies.prefetch(p.Key())
 	n.inCheck = p.InCheck()
 	if !found {
-		network = scoreOf(t.evaluator.Odds(p))
+		network = t.evaluate()
 		t.table.store(slot, p.Key(), newEntry(0, 0, network, 0, noBound))
 	}
-	f.static = t.corrected(ply, network)
-	n.improving = f.static > t.frame(ply-2).static
+	t.assess(&n, network)
 
 	if !n.pv && !n.inCheck && excluded == 0 && !decided(beta) {
 		if score, ok := t.cutWithoutMoving(&n); ok {
@@ -75,6 +80,10 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 		return best
 	}
 
+	if best >= beta && !decided(best) && !decided(beta) {
+		// A shallow search that fails high overstates its lead.
+		best = (best*n.depth + beta) / (n.depth + 1)
+	}
 	b := boundOf(best, alpha, beta)
 	const keptIfDeeperBy = 4
 	if b == exact || n.depth+keptIfDeeperBy > known.depth() {
@@ -89,36 +98,6 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 func (t *thread) captures(m game.Move) bool {
 	_, captured := t.position.Kinds(m)
 	return captured != xiangqi.King
-}
-
-// cutWithoutMoving tries reverse futility, and then a null move.
-func (t *thread) cutWithoutMoving(n *node) (score int, ok bool) {
-	const deepestFutile, shallowestNull, leastOfficers, scorePerPly = 8, 3, 2, 150
-	f, params := t.frame(n.ply), &t.params
-	estimate := f.static
-	if !decided(n.knownScore) && n.known.beyond(n.knownScore, estimate) {
-		estimate = n.knownScore
-	}
-	margin := params.ReverseFutilityBase + params.ReverseFutility*n.depth - params.ReverseFutilityImproving*one(n.improving)
-	if n.depth <= deepestFutile && estimate >= n.beta+max(margin, 0) {
-		return (estimate + n.beta) / 2, true
-	}
-	// With few officers a side may be in zugzwang, where passing would be the best move.
-	if n.depth < shallowestNull || estimate < n.beta || f.static < n.beta+params.NullMargin || f.sincePass == 0 ||
-		t.position.Officers(t.position.Mover()) < leastOfficers {
-		return 0, false
-	}
-	reduction := (params.NullReduction+params.NullReductionDepth*n.depth)/256 + min((estimate-n.beta)/scorePerPly, 3)
-	t.pass(n.ply)
-	score = -t.search(-n.beta, -n.alpha, n.depth-reduction, n.ply+1, !n.cut)
-	t.position.UndoPass()
-	if score < n.beta {
-		return 0, false
-	}
-	if f.reliesOn = min(f.reliesOn, t.frame(n.ply+1).reliesOn); decided(score) {
-		return n.beta, true
-	}
-	return score, true
 }
 
 // tryMoves returns the best score, and its move if that is over alpha. The table's move is tried before any is generated.

@@ -44,9 +44,18 @@ func TestScoreIsTheLogOddsOfTheValue(t *testing.T) {
 		for loss := -12.0; loss < 20; loss += 0.41 {
 			w, l := math.Exp(win), math.Exp(loss)
 			want := scorePerNat * math.Log((2*w+1)/(2*l+1))
-			if got := scoreOf(float32(win), float32(loss)); math.Abs(float64(got)-want) > 3 {
+			if got := evaluationOf(float32(win), float32(loss)).score; math.Abs(float64(got)-want) > 3 {
 				t.Fatalf("odds of %v and %v score %d, want %.1f", win, loss, got, want)
 			}
+		}
+	}
+}
+
+func TestTheTablesGiveTheChanceOfADraw(t *testing.T) {
+	for _, odds := range [][2]float64{{0, 0}, {-3, -4}, {2, -1}, {-12, -12}, {30, 25}} {
+		want := 64 / (1 + math.Exp(odds[0]) + math.Exp(odds[1]))
+		if got := evaluationOf(float32(odds[0]), float32(odds[1])).draw; math.Abs(float64(got)+0.5-want) > 2 {
+			t.Errorf("at odds of %v: got %d 64ths, want %.1f", odds, got, want)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (t *thread) start() {
 	}
 	f := t.frame(0)
 	f.parts, f.sincePass = partKeysOf(t.position), math.MaxInt32
-	f.static = t.corrected(0, scoreOf(t.evaluator.Odds(t.position)))
+	f.static = t.corrected(0, t.evaluate().score)
 
 	t.rank(0, 0, math.MaxUint8)
 	t.roots = t.roots[:0]
@@ -94,7 +94,7 @@ func (t *thread) aspire(place int) {
 
 // searchRoot brings the best of the moves from a place on to that place, unless all fail low.
 func (t *thread) searchRoot(alpha, beta, depth, place int) int {
-	n := node{alpha: alpha, beta: beta, depth: depth, pv: true, improving: true}
+	n := node{alpha: alpha, beta: beta, depth: depth, pv: true, improving: true, estimate: alpha}
 	best := -infinite
 	for i := place; i < len(t.roots) && best < beta; i++ {
 		r, before, reduction := &t.roots[i], t.nodes, 0

@@ -52,7 +52,7 @@ func (t *thread) search(alpha, beta, depth, ply int, cut bool) int {
 	}
 	switch {
 	case ply >= maxPly-1:
-		return scoreOf(t.evaluator.Odds(t.position))
+		return t.evaluate().score
 	case depth <= 0:
 		return clamp(t.leaf(alpha, beta, ply, trustTable), floor, ceiling)
 	}
@@ -71,7 +71,7 @@ func (t *thread) oracleScore(result game.Result, ply int) int {
 // remember stores a node's result. A score that relies on the path to the node is left out.
 func (t *thread) remember(s *slot, ply int, e entry) {
 	if t.frame(ply).reliesOn < ply {
-		e = newEntry(e.move(), 0, e.static(), 0, noBound)
+		e = newEntry(e.move(), 0, e.network(), 0, noBound)
 	}
 	t.table.store(s, t.position.Key(), e)
 }

@@ -32,17 +32,26 @@ var softplusSteps = func() (table [2 * softplusReach * stepsPerNat]int16) {
 	return table
 }()
 
-const stepsPerNat, softplusReach = 128, 8
+const stepsPerNat, softplusReach, drawBits = 128, 8, 6
 
-// scoreOf takes the logarithms of the odds of a win and of a loss, each against a draw.
-// It is ln((2 × win + draw) / (2 × loss + draw)), which never saturates as the value does.
-func scoreOf(win, loss float32) int {
+// An evaluation is what the network says of a position.
+type evaluation struct {
+	// draw is the chance of one, in 64ths.
+	score, draw int
+}
+
+// evaluationOf takes the logarithms of the odds of a win and of a loss, each against a draw.
+// The score is ln((2 × win + draw) / (2 × loss + draw)), which never saturates as the value does.
+func evaluationOf(win, loss float32) evaluation {
 	softplus := func(x float32) int {
 		step := max(int((x+softplusReach)*stepsPerNat), 0)
 		within := min(step, len(softplusSteps)-1)
 		return int(softplusSteps[within]) + (step-within)*scorePerNat/stepsPerNat
 	}
-	return clamp(softplus(win)-softplus(loss), -maxStatic, maxStatic)
+	ours, theirs := softplus(win), softplus(loss)
+	// The draw's chance is the harmonic mean of these two. Tables keep it the same on every processor.
+	a, b := uint64(decayOf(ours*nat/scorePerNat)), uint64(decayOf(theirs*nat/scorePerNat))
+	return evaluation{clamp(ours-theirs, -maxStatic, maxStatic), min(int(2*a*b/(a+b)>>(decayBits-drawBits)), 1<<drawBits-1)}
 }
 
 func valueOf(score int) float32 { return float32(math.Tanh(float64(score) / (2 * scorePerNat))) }

@@ -19,18 +19,18 @@ const (
 	exact
 )
 
-// An entry is what the table knows of a position: a move, a score, the network's score, a depth and a bound.
+// An entry is what the table knows of a position: a move, a score, the network's evaluation, a depth and a bound.
 type entry uint64
 
-func newEntry(m game.Move, score, static, depth int, b bound) entry {
-	return entry(m) | entry(uint16(score))<<16 | entry(uint16(static))<<32 | entry(uint8(depth))<<48 | entry(b)<<56
+func newEntry(m game.Move, score int, network evaluation, depth int, b bound) entry {
+	return entry(m) | entry(uint16(score))<<16 | entry(uint16(network.score))<<32 | entry(uint8(depth))<<48 | entry(b)<<56 | entry(network.draw)<<58
 }
 
-func (e entry) move() game.Move { return game.Move(e) }
-func (e entry) score() int      { return int(int16(e >> 16)) }
-func (e entry) static() int     { return int(int16(e >> 32)) }
-func (e entry) depth() int      { return int(uint8(e >> 48)) }
-func (e entry) bound() bound    { return bound(e >> 56) }
+func (e entry) move() game.Move     { return game.Move(e) }
+func (e entry) score() int          { return int(int16(e >> 16)) }
+func (e entry) network() evaluation { return evaluation{int(int16(e >> 32)), int(e >> 58)} }
+func (e entry) depth() int          { return int(uint8(e >> 48)) }
+func (e entry) bound() bound        { return bound(e>>56) & exact }
 
 // beyond reports whether the entry proves its score to be on the side of the threshold that it is on.
 func (e entry) beyond(score, threshold int) bool {

@@ -7,11 +7,11 @@ func TestTableKeepsDeepEntriesAndRefusesTornOnes(t *testing.T) {
 	table.forget()
 	for key, depth := range []int{9, 2, 7, 8, 1} {
 		slot, _, _ := table.probe(uint64(key))
-		table.store(slot, uint64(key), newEntry(5, -mate, -7, depth, upperBound))
+		table.store(slot, uint64(key), newEntry(5, -mate, evaluation{-7, 63}, depth, upperBound))
 	}
 	for key, want := range []bool{true, false, true, true, true} {
 		_, e, found := table.probe(uint64(key))
-		if found != want || found && (e.move() != 5 || e.score() != -mate || e.static() != -7 || e.bound() != upperBound) {
+		if found != want || found && (e.move() != 5 || e.score() != -mate || e.network() != evaluation{-7, 63} || e.bound() != upperBound) {
 			t.Errorf("key %d: got %x and %t, want what was stored: %t", key, e, found, want)
 		}
 	}

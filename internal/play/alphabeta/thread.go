@@ -51,6 +51,8 @@ type frame struct {
 
 func (t *thread) frame(ply int) *frame { return &t.frames[framesBeforeRoot+ply] }
 
+func (t *thread) evaluate() evaluation { return evaluationOf(t.evaluator.Odds(t.position)) }
+
 func (t *thread) play(ply int, m game.Move) {
 	f, next := t.frame(ply), t.frame(ply+1)
 	kind, captured := t.position.Kinds(m)
