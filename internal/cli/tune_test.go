@@ -24,7 +24,7 @@ func TestTuneMovesAwayFromABadValue(t *testing.T) {
 
 func TestConstantsInOpenBenchsForm(t *testing.T) {
 	for want, args := range map[string][]string{
-		"aspiration, int, 20, 4, 200, 10, 0.002\n":           {"builtin,aspiration=20", "--constants", "aspiration", "--rate", "0.002"},
+		"aspiration, int, 20, 4, 200, 4, 0.002\n":            {"builtin,aspiration=20", "--constants", "aspiration", "--rate", "0.002"},
 		"exploration, float, 1.25, 0.01, 100, 0.15, 0.006\n": {"builtin,exploration=1.25", "--constants", "exploration"},
 	} {
 		if got := succeeds(t, append([]string{"tune", "--openbench"}, args...)...); got != want {

@@ -71,6 +71,8 @@ func survivesAReload(b tab) {
 	b.paste(`[Red "a"] h2e2 h9g7 h0g2 * [Red "b"] c3c4`)
 	b.click("#forward")
 	b.click("#flip")
+	// A read waits for the writes before it, which a busy browser may not have begun when it is told to reload.
+	b.await(`(import(new URL("storage.js", location)).then((s) => s.entries()).then(() => window.stored = true), window.stored)`)
 	b.restart("")
 	b.reload()
 	b.await(`$("#moves [aria-current=true]")?.textContent === "C2.5" && $("#far").textContent.includes("aRed") && $("#setup-level").value === "5" && $$("#file-games button").length === 2`)
