@@ -121,7 +121,7 @@ func (t *thread) need() float64 {
 	}
 	fall := clamp(t.average-best.score, -steepestFall/4, steepestFall)
 	t.average = (t.average + best.score) / 2
-	rivals := 1 - float64(best.nodes)/float64(t.nodes)
+	rivals := 1 - float64(best.nodes)/float64(t.nodes-t.mates.nodes)
 	const usualRivals = 0.3
 	return float64(p.TimeScale) / 256 * max(1+(rivals-usualRivals)*float64(p.TimeRivals)/256, 0.1) * max(1+float64(fall*p.TimeFall)/(256*steepestFall), 0.1)
 }
