@@ -26,12 +26,13 @@ func (t *thread) searchMate() {
 	if t.roots[0].score >= nearlyWon {
 		share, highest = t.params.MateShareWon, 2
 	}
+	// The last iteration may have put a slower win in the mate's place.
+	t.preferFoundMate()
 	nodes := t.nodes*share/256 - m.nodes
 	if limit := t.request.Nodes; limit > 0 {
 		nodes = min(nodes, limit-t.totalNodes()-lookEvery)
 	}
 	if nodes <= 0 {
-		t.preferFoundMate()
 		return
 	}
 	// A lower order reaches much further, so it comes first, with half of the moves that are left.
@@ -42,16 +43,15 @@ func (t *thread) searchMate() {
 	played += t.findMate(moves-played, highest)
 	m.nodes += played / finderMovesPerNode
 	t.nodes += played / finderMovesPerNode
-	t.preferFoundMate()
 }
 
 // findMate looks for a shorter mate than is known, and returns how many of the moves it played.
 func (t *thread) findMate(moves, order int) (played int) {
 	m := &t.mates
-	t.preferFoundMate()
 	m.finder.Left, m.finder.Stop = moves, t.request.Expired
 	if line := m.finder.Find(mate-t.roots[0].score-2, order); line != nil {
 		m.line = slices.Clone(line)
+		t.preferFoundMate()
 	}
 	return moves - m.finder.Left
 }

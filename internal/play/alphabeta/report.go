@@ -36,16 +36,16 @@ func (t *thread) lineOf(r rootMove) mcts.Line {
 	if plies := mate - max(r.score, -r.score); plies <= maxPly {
 		length = plies
 	}
-	for !verdict.Over() {
+	for ply := 0; ply < max(len(r.line), length) && !verdict.Over(); ply++ {
 		var m game.Move
-		if ply := len(line.Moves); ply < len(r.line) {
+		if ply < len(r.line) {
 			m = r.line[ply]
-		} else if m = t.expectedMove(end); m == 0 || ply >= length {
+		} else if m = t.expectedMove(end); m == 0 {
 			break
 		}
 		end.Play(m)
 		line.Moves = append(line.Moves, m)
-		verdict = end.Judge(len(line.Moves))
+		verdict = end.Judge(ply + 1)
 	}
 	switch plies := len(line.Moves); {
 	case max(r.score, -r.score) >= leastByOracle && max(r.score, -r.score) <= wonByOracle:
