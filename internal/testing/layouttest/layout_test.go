@@ -12,17 +12,20 @@ import (
 
 const root, page = "../../..", "docs/internals/architecture.md"
 
-// tablePlaces numbers the packages from 1, in the order in which the table names them.
+// tablePlaces numbers the packages from 1, in the table's order. Those that only commas part share a number.
 func tablePlaces(t *testing.T) map[string]int {
 	text, err := os.ReadFile(filepath.Join(root, page))
 	if err != nil {
 		t.Fatal(err)
 	}
-	places := map[string]int{}
+	places, place := map[string]int{}, 0
 	for line := range strings.Lines(string(text)) {
 		if strings.HasPrefix(line, "| `") {
-			for name := range strings.SplitSeq(strings.Split(line, "|")[1], ",") {
-				places[strings.Trim(name, " `")] = len(places) + 1
+			for peers := range strings.SplitSeq(strings.Split(line, "|")[1], ";") {
+				place++
+				for name := range strings.SplitSeq(peers, ",") {
+					places[strings.Trim(name, " `")] = place
+				}
 			}
 		}
 	}
@@ -76,7 +79,7 @@ func TestImportsPointDownTheTable(t *testing.T) {
 	for name, imports := range moduleImports(t) {
 		for _, imported := range imports {
 			if imported, ours := strings.CutPrefix(imported, "chuhe/"); ours && places[imported] <= places[name] {
-				t.Errorf("%s imports %s, which comes before it in %s", name, imported, page)
+				t.Errorf("%s imports %s, which does not come after it in %s", name, imported, page)
 			}
 		}
 	}
