@@ -134,9 +134,7 @@ func (f *ThreatFinder) defend(ply, depth, reach, order int) bool {
 		f.cut = f.cut || escapes
 		return escapes
 	}
-	moves := p.AppendMoves(f.moves[ply][:0])
-	toFront(moves, f.killers[ply])
-	for _, m := range moves {
+	for _, m := range f.defences(ply) {
 		mated := f.play(m, reach+1) && f.attack(ply+1, depth, reach+1, order)
 		if p.Undo(); !mated {
 			f.killers[ply] = m
@@ -145,6 +143,24 @@ func (f *ThreatFinder) defend(ply, depth, reach, order int) bool {
 		f.lines.keepLongest(ply, m)
 	}
 	return false
+}
+
+// defences lists the legal moves with the likeliest escapes first: checks, which cost the attacker a move, then the killer, then captures.
+func (f *ThreatFinder) defences(ply int) []game.Move {
+	p := f.position
+	moves := p.AppendMoves(f.moves[ply][:0])
+	rest, captures := moves[p.ChecksFirst(moves):], 0
+	for i, m := range rest {
+		if _, captured := p.Kinds(m); captured != xiangqi.King {
+			rest[i], rest[captures] = rest[captures], m
+			captures++
+		}
+	}
+	if at := slices.Index(rest, f.killers[ply]); at > 0 {
+		copy(rest[1:], rest[:at])
+		rest[0] = f.killers[ply]
+	}
+	return moves
 }
 
 func toFront(moves []game.Move, m game.Move) {

@@ -14,7 +14,7 @@ import (
 // the behaviour of its search, and so keeps stored results of different searches apart.
 const (
 	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "9ab9bb5832e059fb"
+	AlphaBetaSignature = "d88138b717179c44"
 )
 
 // MCTSSignatures has MCTS's signature in each built-in game, since a change may touch only the games with chance.
