@@ -13,7 +13,8 @@ const (
 	guards = 3 * 3
 )
 
-// The position features, in blocks.
+// The position features, in blocks. Attacks by square, and squares by the enemy's army or king, would judge
+// better, but cost the search more than that in speed.
 const (
 	pieceBase    = 0
 	countBase    = pieceBase + pieceTypes*squares
