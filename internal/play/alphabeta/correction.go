@@ -5,6 +5,7 @@ import (
 
 	"chuhe/game"
 	"chuhe/game/xiangqi"
+	"chuhe/internal/numeric/kernel"
 )
 
 // partKeys hash three parts of a position, 16 bits each: Red's rooks, cannons and horses, Black's, and all the other pieces.
@@ -58,6 +59,15 @@ func (t *thread) correctionsAt(ply int) (red, black, guards, moves *int16) {
 	c, keys := &t.corrections[t.position.Mover()&1], t.frame(ply).parts
 	lastTwo := t.frame(ply-1).arrival + 1021*t.frame(ply-2).arrival
 	return &c[0][keys&mask], &c[1][keys>>16&mask], &c[2][keys>>32&mask], &c[3][lastTwo&mask]
+}
+
+// prefetchCorrections is worth its calls, because the network's weights keep pushing the corrections out of the processor's cache.
+func (t *thread) prefetchCorrections(ply int) {
+	red, black, guards, moves := t.correctionsAt(ply)
+	kernel.Prefetch(red)
+	kernel.Prefetch(black)
+	kernel.Prefetch(guards)
+	kernel.Prefetch(moves)
 }
 
 // corrected turns the network's score into the static score.

@@ -61,6 +61,9 @@ func (t *thread) rankFar(ply int) bool {
 	return true
 }
 
+// likelyGap is that of a move which will probably be tried. Its entry in the table is fetched while the histories are.
+const likelyGap = 2 * gapsPerNat
+
 // rank fills the ply's picker with the legal moves whose gaps are in a range.
 func (t *thread) rank(ply, nearest, farthest int) {
 	moves, p := t.position.AppendMoves(t.moves[:0]), &t.frame(ply).picker
@@ -78,6 +81,9 @@ func (t *thread) rank(ply, nearest, farthest int) {
 	params := &t.params
 	for i, r := range p.ranked[:n] {
 		m, gap := game.Move(r), uint8(r>>16)
+		if gap < likelyGap {
+			t.table.prefetch(t.position.KeyAfter(m))
+		}
 		kind, captured := t.position.Kinds(m)
 		at := arrivalOf(kind, m)
 		history := int(own[captured&7][at])*params.HistoryWeight + int(replies[at])*params.ReplyWeight + int(followUps[at])*params.FollowUpWeight

@@ -59,6 +59,7 @@ func (t *thread) play(ply int, m game.Move) {
 	f.arrival = arrivalOf(kind, m)
 	next.parts, next.sincePass = f.parts.after(t.position.Mover(), m, kind, captured), f.sincePass+1
 	t.position.Play(m)
+	t.prefetchCorrections(ply + 1)
 	if t.nodes++; t.nodes >= t.nextLook {
 		t.look()
 	}
