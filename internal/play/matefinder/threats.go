@@ -156,15 +156,14 @@ func (f *ThreatFinder) defences(ply int) []game.Move {
 			captures++
 		}
 	}
-	if at := slices.Index(rest, f.killers[ply]); at > 0 {
-		copy(rest[1:], rest[:at])
-		rest[0] = f.killers[ply]
-	}
+	toFront(rest, f.killers[ply])
 	return moves
 }
 
+// toFront keeps the order of the other moves.
 func toFront(moves []game.Move, m game.Move) {
 	if at := slices.Index(moves, m); at > 0 {
-		moves[0], moves[at] = m, moves[0]
+		copy(moves[1:], moves[:at])
+		moves[0] = m
 	}
 }
