@@ -70,11 +70,6 @@ func (t *thread) expand(alpha, beta, depth, ply int, cut, trustTable bool, exclu
 			return score
 		}
 	}
-	// A node that earlier iterations did not find worth a move is less likely to matter.
-	const leastReduced = 4
-	if known.move() == 0 && depth >= leastReduced {
-		n.depth--
-	}
 	best, bestMove := t.tryMoves(&n)
 	if t.stopped || excluded != 0 {
 		return best

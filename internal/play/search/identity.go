@@ -14,7 +14,7 @@ import (
 // the behaviour of its search, and so keeps stored results of different searches apart.
 const (
 	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "d88138b717179c44"
+	AlphaBetaSignature = "9aff7a4ca94ff7d8"
 )
 
 // MCTSSignatures has MCTS's signature in each built-in game, since a change may touch only the games with chance.
