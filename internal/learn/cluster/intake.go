@@ -70,13 +70,18 @@ func (l *Learner) openIntake(ctx context.Context, js jetstream.JetStream, hub pi
 	return &intake{l, hub, js.Conn(), consumer}, err
 }
 
+// awaitRoom reports whether the wait ended in room for more games, and not in a stop.
+func (in *intake) awaitRoom(ctx context.Context) bool {
+	began := time.Now()
+	in.hub.AwaitRoom(ctx)
+	if news := in.backpressure.note(began, time.Now()); news != "" {
+		in.say(news)
+	}
+	return ctx.Err() == nil
+}
+
 func (in *intake) run(ctx context.Context) error {
-	for ctx.Err() == nil {
-		began := time.Now()
-		in.hub.AwaitRoom(ctx)
-		if news := in.backpressure.note(began, time.Now()); news != "" {
-			in.say(news)
-		}
+	for in.awaitRoom(ctx) {
 		arrivals, err := in.gather(ctx)
 		if err != nil {
 			return err
