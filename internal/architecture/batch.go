@@ -46,3 +46,32 @@ func (b *Batch) featuresOf(i int) []uint16 {
 func (b *Batch) moveFeaturesOf(i int) []uint16 {
 	return b.moveFeatures[b.entries[i].moves.start*b.PerMove : b.entries[i].moves.end*b.PerMove]
 }
+
+// A featureIndex lists, for each feature, the positions of a batch that have it.
+type featureIndex struct {
+	starts    []int
+	positions []uint16
+}
+
+// fill is a counting sort.
+func (x *featureIndex) fill(b *Batch, features int) {
+	x.starts, x.positions = resized(x.starts, features+2), resized(x.positions, len(b.features))
+	clear(x.starts)
+	for _, feature := range b.features {
+		x.starts[int(feature)+2]++
+	}
+	next := x.starts[1:]
+	for feature := range features {
+		next[feature+1] += next[feature]
+	}
+	for i := range b.entries {
+		for _, feature := range b.featuresOf(i) {
+			x.positions[next[feature]] = uint16(i)
+			next[feature]++
+		}
+	}
+}
+
+func (x *featureIndex) positionsOf(feature int) []uint16 {
+	return x.positions[x.starts[feature]:x.starts[feature+1]]
+}

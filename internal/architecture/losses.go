@@ -84,7 +84,7 @@ func (l *policyLoss) errorsOf(i int) []float32 {
 	return l.errors[moves.start*l.batch.PerMove : moves.end*l.batch.PerMove]
 }
 
-func resized(s []float32, n int) []float32 { return slices.Grow(s[:0], n)[:n] }
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (l *policyLoss) Forward(x layer.Operands) {
 	b := l.batch

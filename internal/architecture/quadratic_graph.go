@@ -1,6 +1,8 @@
 package architecture
 
 import (
+	"slices"
+
 	"chuhe/internal/numeric/kernel"
 	"chuhe/internal/numeric/layer"
 )
@@ -10,7 +12,7 @@ func (q quadratic) Graph(batch *Batch, size int) (value, policy *layer.Node) {
 	valueHead := &valueLoss{batch, layer.Zeros(size, q.Value), layer.Zeros(size, Outcomes)}
 	policyHead := &policyLoss{batch: batch, firstColumn: q.Value, scaled: make([]float32, q.Policy)}
 
-	sums := layer.Apply(inputLayer{batch}, inputTable, size, q.Hidden)
+	sums := layer.Apply(&inputLayer{batch: batch}, inputTable, size, q.Hidden)
 	heads := layer.Apply(hidden, hiddenTable, size, q.Value+q.Policy, sums)
 	return layer.Apply(valueHead, valueTable, 1, 1, heads, sums), layer.Apply(policyHead, policyTable, 1, 1, heads)
 }
@@ -32,18 +34,27 @@ func (quadratic) MarkUsedRows(batch *Batch, used [][]bool) {
 }
 
 // inputLayer sums the rows of each position's features.
-type inputLayer struct{ batch *Batch }
+type inputLayer struct {
+	batch *Batch
+	index featureIndex
+}
 
-func (l inputLayer) Forward(x layer.Operands) {
+func (l *inputLayer) Forward(x layer.Operands) {
 	for i := range x.Output.Rows {
 		copy(x.Output.Row(i), x.Table.Bias())
 		kernel.Gather(x.Output.Row(i), x.Table.Data, l.batch.featuresOf(i), kernel.Ones)
 	}
 }
 
-func (l inputLayer) Backward(_, gradient layer.Operands) {
+// Backward goes feature by feature, so that it visits each row of the large table once.
+func (l *inputLayer) Backward(_, gradient layer.Operands) {
+	l.index.fill(l.batch, gradient.Table.Rows)
+	for feature := range gradient.Table.Rows {
+		for positions := range slices.Chunk(l.index.positionsOf(feature), len(kernel.Ones)) {
+			kernel.Gather(gradient.Table.Row(feature), gradient.Output.Data, positions, kernel.Ones)
+		}
+	}
 	for i := range gradient.Output.Rows {
-		kernel.Scatter(gradient.Output.Row(i), gradient.Table.Data, l.batch.featuresOf(i), kernel.Ones)
 		kernel.Add(gradient.Table.Bias(), gradient.Output.Row(i))
 	}
 }

@@ -68,10 +68,10 @@ func NewFixedLayer(weights []int16, bias []int32, shift, floor int64) FixedLayer
 // Apply sets dst to the layer's output, saturating.
 func (l *FixedLayer) Apply(dst, units []int16) {
 	dst, _ = dst[:len(l.bias)], l.rows[len(l.bias)*len(units)-1]
-	switch {
-	case wide:
+	switch fits := len(units) <= MaxInputs; {
+	case wide && fits:
 		layerWide(dst, units, l)
-	case accelerated && len(units) <= MaxInputs:
+	case accelerated && fits:
 		layerAsm(dst, units, l)
 	default:
 		layerGo(dst, units, l)

@@ -28,20 +28,26 @@ func Add(dst, src []float32) { Gather(dst, src, FirstRow, Ones) }
 
 // Gather adds scales[i] × row rows[i] to dst, for every i.
 func Gather(dst, table []float32, rows []uint16, scales []float32) {
-	if accelerated {
-		gatherAsm(dst, table, rows, scales[:len(rows)])
-		return
+	switch scales = scales[:len(rows)]; {
+	case wide:
+		gatherWide(dst, table, rows, scales)
+	case accelerated:
+		gatherAsm(dst, table, rows, scales)
+	default:
+		gatherGo(dst, table, rows, scales)
 	}
-	gatherGo(dst, table, rows, scales)
 }
 
 // Scatter adds scales[i] × src to row rows[i], for every i.
 func Scatter(src, table []float32, rows []uint16, scales []float32) {
-	if accelerated {
-		scatterAsm(src, table, rows, scales[:len(rows)])
-		return
+	switch scales = scales[:len(rows)]; {
+	case wide:
+		scatterWide(src, table, rows, scales)
+	case accelerated:
+		scatterAsm(src, table, rows, scales)
+	default:
+		scatterGo(src, table, rows, scales)
 	}
-	scatterGo(src, table, rows, scales)
 }
 
 // Dots sets dst[i] to vector · (the sum of the i-th group of rows).

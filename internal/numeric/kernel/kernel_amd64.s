@@ -210,6 +210,560 @@ narrower14:
 	VZEROUPPER
 	RET
 
+// func gatherWide(dst []float32, table []float32, rows []uint16, scales []float32)
+// Requires: AVX, AVX512F
+TEXT ·gatherWide(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ scales_base+72(FP), BX
+	MOVQ dst_len+8(FP), SI
+	SHLQ $0x02, SI
+	MOVQ rows_len+56(FP), DI
+	MOVQ SI, R8
+
+strip17:
+	CMPQ    R8, $0x00000400
+	JL      narrower18
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	VMOVUPS 768(AX), Z12
+	VMOVUPS 832(AX), Z13
+	VMOVUPS 896(AX), Z14
+	VMOVUPS 960(AX), Z15
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done20
+
+loop19:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z16
+	VFMADD231PS  (R10), Z16, Z0
+	VFMADD231PS  64(R10), Z16, Z1
+	VFMADD231PS  128(R10), Z16, Z2
+	VFMADD231PS  192(R10), Z16, Z3
+	VFMADD231PS  256(R10), Z16, Z4
+	VFMADD231PS  320(R10), Z16, Z5
+	VFMADD231PS  384(R10), Z16, Z6
+	VFMADD231PS  448(R10), Z16, Z7
+	VFMADD231PS  512(R10), Z16, Z8
+	VFMADD231PS  576(R10), Z16, Z9
+	VFMADD231PS  640(R10), Z16, Z10
+	VFMADD231PS  704(R10), Z16, Z11
+	VFMADD231PS  768(R10), Z16, Z12
+	VFMADD231PS  832(R10), Z16, Z13
+	VFMADD231PS  896(R10), Z16, Z14
+	VFMADD231PS  960(R10), Z16, Z15
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop19
+
+done20:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	VMOVUPS Z8, 512(AX)
+	VMOVUPS Z9, 576(AX)
+	VMOVUPS Z10, 640(AX)
+	VMOVUPS Z11, 704(AX)
+	VMOVUPS Z12, 768(AX)
+	VMOVUPS Z13, 832(AX)
+	VMOVUPS Z14, 896(AX)
+	VMOVUPS Z15, 960(AX)
+	ADDQ    $0x00000400, AX
+	ADDQ    $0x00000400, CX
+	SUBQ    $0x00000400, R8
+	JMP     strip17
+
+narrower18:
+strip21:
+	CMPQ    R8, $0x00000300
+	JL      narrower22
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done24
+
+loop23:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z12
+	VFMADD231PS  (R10), Z12, Z0
+	VFMADD231PS  64(R10), Z12, Z1
+	VFMADD231PS  128(R10), Z12, Z2
+	VFMADD231PS  192(R10), Z12, Z3
+	VFMADD231PS  256(R10), Z12, Z4
+	VFMADD231PS  320(R10), Z12, Z5
+	VFMADD231PS  384(R10), Z12, Z6
+	VFMADD231PS  448(R10), Z12, Z7
+	VFMADD231PS  512(R10), Z12, Z8
+	VFMADD231PS  576(R10), Z12, Z9
+	VFMADD231PS  640(R10), Z12, Z10
+	VFMADD231PS  704(R10), Z12, Z11
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop23
+
+done24:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	VMOVUPS Z8, 512(AX)
+	VMOVUPS Z9, 576(AX)
+	VMOVUPS Z10, 640(AX)
+	VMOVUPS Z11, 704(AX)
+	ADDQ    $0x00000300, AX
+	ADDQ    $0x00000300, CX
+	SUBQ    $0x00000300, R8
+	JMP     strip21
+
+narrower22:
+strip25:
+	CMPQ    R8, $0x00000200
+	JL      narrower26
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done28
+
+loop27:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z8
+	VFMADD231PS  (R10), Z8, Z0
+	VFMADD231PS  64(R10), Z8, Z1
+	VFMADD231PS  128(R10), Z8, Z2
+	VFMADD231PS  192(R10), Z8, Z3
+	VFMADD231PS  256(R10), Z8, Z4
+	VFMADD231PS  320(R10), Z8, Z5
+	VFMADD231PS  384(R10), Z8, Z6
+	VFMADD231PS  448(R10), Z8, Z7
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop27
+
+done28:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000200, CX
+	SUBQ    $0x00000200, R8
+	JMP     strip25
+
+narrower26:
+strip29:
+	CMPQ    R8, $0x00000100
+	JL      narrower30
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done32
+
+loop31:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z4
+	VFMADD231PS  (R10), Z4, Z0
+	VFMADD231PS  64(R10), Z4, Z1
+	VFMADD231PS  128(R10), Z4, Z2
+	VFMADD231PS  192(R10), Z4, Z3
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop31
+
+done32:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000100, R8
+	JMP     strip29
+
+narrower30:
+strip33:
+	CMPQ    R8, $0x00000080
+	JL      narrower34
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done36
+
+loop35:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z2
+	VFMADD231PS  (R10), Z2, Z0
+	VFMADD231PS  64(R10), Z2, Z1
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop35
+
+done36:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000080, R8
+	JMP     strip33
+
+narrower34:
+	VZEROUPPER
+	RET
+
+// func scatterWide(src []float32, table []float32, rows []uint16, scales []float32)
+// Requires: AVX, AVX512F
+TEXT ·scatterWide(SB), NOSPLIT, $0-96
+	MOVQ src_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ scales_base+72(FP), BX
+	MOVQ src_len+8(FP), SI
+	SHLQ $0x02, SI
+	MOVQ rows_len+56(FP), DI
+	MOVQ SI, R8
+
+strip37:
+	CMPQ    R8, $0x00000400
+	JL      narrower38
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	VMOVUPS 768(AX), Z12
+	VMOVUPS 832(AX), Z13
+	VMOVUPS 896(AX), Z14
+	VMOVUPS 960(AX), Z15
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done40
+
+loop39:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z16
+	VMOVUPS      (R10), Z17
+	VFMADD231PS  Z0, Z16, Z17
+	VMOVUPS      Z17, (R10)
+	VMOVUPS      64(R10), Z17
+	VFMADD231PS  Z1, Z16, Z17
+	VMOVUPS      Z17, 64(R10)
+	VMOVUPS      128(R10), Z17
+	VFMADD231PS  Z2, Z16, Z17
+	VMOVUPS      Z17, 128(R10)
+	VMOVUPS      192(R10), Z17
+	VFMADD231PS  Z3, Z16, Z17
+	VMOVUPS      Z17, 192(R10)
+	VMOVUPS      256(R10), Z17
+	VFMADD231PS  Z4, Z16, Z17
+	VMOVUPS      Z17, 256(R10)
+	VMOVUPS      320(R10), Z17
+	VFMADD231PS  Z5, Z16, Z17
+	VMOVUPS      Z17, 320(R10)
+	VMOVUPS      384(R10), Z17
+	VFMADD231PS  Z6, Z16, Z17
+	VMOVUPS      Z17, 384(R10)
+	VMOVUPS      448(R10), Z17
+	VFMADD231PS  Z7, Z16, Z17
+	VMOVUPS      Z17, 448(R10)
+	VMOVUPS      512(R10), Z17
+	VFMADD231PS  Z8, Z16, Z17
+	VMOVUPS      Z17, 512(R10)
+	VMOVUPS      576(R10), Z17
+	VFMADD231PS  Z9, Z16, Z17
+	VMOVUPS      Z17, 576(R10)
+	VMOVUPS      640(R10), Z17
+	VFMADD231PS  Z10, Z16, Z17
+	VMOVUPS      Z17, 640(R10)
+	VMOVUPS      704(R10), Z17
+	VFMADD231PS  Z11, Z16, Z17
+	VMOVUPS      Z17, 704(R10)
+	VMOVUPS      768(R10), Z17
+	VFMADD231PS  Z12, Z16, Z17
+	VMOVUPS      Z17, 768(R10)
+	VMOVUPS      832(R10), Z17
+	VFMADD231PS  Z13, Z16, Z17
+	VMOVUPS      Z17, 832(R10)
+	VMOVUPS      896(R10), Z17
+	VFMADD231PS  Z14, Z16, Z17
+	VMOVUPS      Z17, 896(R10)
+	VMOVUPS      960(R10), Z17
+	VFMADD231PS  Z15, Z16, Z17
+	VMOVUPS      Z17, 960(R10)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop39
+
+done40:
+	ADDQ $0x00000400, AX
+	ADDQ $0x00000400, CX
+	SUBQ $0x00000400, R8
+	JMP  strip37
+
+narrower38:
+strip41:
+	CMPQ    R8, $0x00000300
+	JL      narrower42
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done44
+
+loop43:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z12
+	VMOVUPS      (R10), Z13
+	VFMADD231PS  Z0, Z12, Z13
+	VMOVUPS      Z13, (R10)
+	VMOVUPS      64(R10), Z13
+	VFMADD231PS  Z1, Z12, Z13
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      128(R10), Z13
+	VFMADD231PS  Z2, Z12, Z13
+	VMOVUPS      Z13, 128(R10)
+	VMOVUPS      192(R10), Z13
+	VFMADD231PS  Z3, Z12, Z13
+	VMOVUPS      Z13, 192(R10)
+	VMOVUPS      256(R10), Z13
+	VFMADD231PS  Z4, Z12, Z13
+	VMOVUPS      Z13, 256(R10)
+	VMOVUPS      320(R10), Z13
+	VFMADD231PS  Z5, Z12, Z13
+	VMOVUPS      Z13, 320(R10)
+	VMOVUPS      384(R10), Z13
+	VFMADD231PS  Z6, Z12, Z13
+	VMOVUPS      Z13, 384(R10)
+	VMOVUPS      448(R10), Z13
+	VFMADD231PS  Z7, Z12, Z13
+	VMOVUPS      Z13, 448(R10)
+	VMOVUPS      512(R10), Z13
+	VFMADD231PS  Z8, Z12, Z13
+	VMOVUPS      Z13, 512(R10)
+	VMOVUPS      576(R10), Z13
+	VFMADD231PS  Z9, Z12, Z13
+	VMOVUPS      Z13, 576(R10)
+	VMOVUPS      640(R10), Z13
+	VFMADD231PS  Z10, Z12, Z13
+	VMOVUPS      Z13, 640(R10)
+	VMOVUPS      704(R10), Z13
+	VFMADD231PS  Z11, Z12, Z13
+	VMOVUPS      Z13, 704(R10)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop43
+
+done44:
+	ADDQ $0x00000300, AX
+	ADDQ $0x00000300, CX
+	SUBQ $0x00000300, R8
+	JMP  strip41
+
+narrower42:
+strip45:
+	CMPQ    R8, $0x00000200
+	JL      narrower46
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done48
+
+loop47:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z8
+	VMOVUPS      (R10), Z9
+	VFMADD231PS  Z0, Z8, Z9
+	VMOVUPS      Z9, (R10)
+	VMOVUPS      64(R10), Z9
+	VFMADD231PS  Z1, Z8, Z9
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      128(R10), Z9
+	VFMADD231PS  Z2, Z8, Z9
+	VMOVUPS      Z9, 128(R10)
+	VMOVUPS      192(R10), Z9
+	VFMADD231PS  Z3, Z8, Z9
+	VMOVUPS      Z9, 192(R10)
+	VMOVUPS      256(R10), Z9
+	VFMADD231PS  Z4, Z8, Z9
+	VMOVUPS      Z9, 256(R10)
+	VMOVUPS      320(R10), Z9
+	VFMADD231PS  Z5, Z8, Z9
+	VMOVUPS      Z9, 320(R10)
+	VMOVUPS      384(R10), Z9
+	VFMADD231PS  Z6, Z8, Z9
+	VMOVUPS      Z9, 384(R10)
+	VMOVUPS      448(R10), Z9
+	VFMADD231PS  Z7, Z8, Z9
+	VMOVUPS      Z9, 448(R10)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop47
+
+done48:
+	ADDQ $0x00000200, AX
+	ADDQ $0x00000200, CX
+	SUBQ $0x00000200, R8
+	JMP  strip45
+
+narrower46:
+strip49:
+	CMPQ    R8, $0x00000100
+	JL      narrower50
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done52
+
+loop51:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z4
+	VMOVUPS      (R10), Z5
+	VFMADD231PS  Z0, Z4, Z5
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      64(R10), Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      128(R10), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, 128(R10)
+	VMOVUPS      192(R10), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 192(R10)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop51
+
+done52:
+	ADDQ $0x00000100, AX
+	ADDQ $0x00000100, CX
+	SUBQ $0x00000100, R8
+	JMP  strip49
+
+narrower50:
+strip53:
+	CMPQ    R8, $0x00000080
+	JL      narrower54
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	XORQ    R9, R9
+	CMPQ    R9, DI
+	JGE     done56
+
+loop55:
+	MOVWQZX      (DX)(R9*2), R10
+	IMULQ        SI, R10
+	ADDQ         CX, R10
+	VBROADCASTSS (BX)(R9*4), Z2
+	VMOVUPS      (R10), Z3
+	VFMADD231PS  Z0, Z2, Z3
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      64(R10), Z3
+	VFMADD231PS  Z1, Z2, Z3
+	VMOVUPS      Z3, 64(R10)
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JL           loop55
+
+done56:
+	ADDQ $0x00000080, AX
+	ADDQ $0x00000080, CX
+	SUBQ $0x00000080, R8
+	JMP  strip53
+
+narrower54:
+	VZEROUPPER
+	RET
+
 // func dotsAsm(dst []float32, vector []float32, table []float32, rows []uint16, group int)
 // Requires: AVX, FMA3
 TEXT ·dotsAsm(SB), NOSPLIT, $0-104
@@ -223,18 +777,18 @@ TEXT ·dotsAsm(SB), NOSPLIT, $0-104
 	MOVQ group+96(FP), R8
 	XORQ R9, R9
 	CMPQ R9, DI
-	JGE  done18
+	JGE  done58
 
-loop17:
+loop57:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	XORQ   R10, R10
 	CMPQ   R10, SI
-	JGE    done20
+	JGE    done60
 
-loop19:
+loop59:
 	VMOVUPS (CX)(R10*1), Y4
 	VMOVUPS 32(CX)(R10*1), Y5
 	VMOVUPS 64(CX)(R10*1), Y6
@@ -242,9 +796,9 @@ loop19:
 	LEAQ    (DX)(R10*1), R11
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done22
+	JGE     done62
 
-loop21:
+loop61:
 	MOVWQZX     (BX)(R12*2), R13
 	IMULQ       SI, R13
 	ADDQ        R11, R13
@@ -254,14 +808,14 @@ loop21:
 	VFMADD231PS 96(R13), Y7, Y3
 	ADDQ        $0x00000001, R12
 	CMPQ        R12, R8
-	JL          loop21
+	JL          loop61
 
-done22:
+done62:
 	ADDQ $0x00000080, R10
 	CMPQ R10, SI
-	JL   loop19
+	JL   loop59
 
-done20:
+done60:
 	LEAQ         (BX)(R8*2), BX
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
@@ -275,9 +829,9 @@ done20:
 	VMOVSS       X0, (AX)(R9*4)
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JL           loop17
+	JL           loop57
 
-done18:
+done58:
 	VZEROUPPER
 	RET
 
@@ -558,9 +1112,9 @@ TEXT ·activateAsm(SB), NOSPLIT, $0-80
 	XORQ         DI, DI
 	XORQ         R8, R8
 	CMPQ         R8, BX
-	JGE          done24
+	JGE          done64
 
-loop23:
+loop63:
 	VMOVUPS   (DX)(R8*4), Y4
 	VPCMPGTD  Y0, Y4, Y5
 	VMOVMSKPS Y5, R9
@@ -577,9 +1131,9 @@ loop23:
 	ADDQ      R9, DI
 	ADDQ      $0x00000008, R8
 	CMPQ      R8, BX
-	JL        loop23
+	JL        loop63
 
-done24:
+done64:
 	MOVQ DI, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -604,9 +1158,9 @@ TEXT ·adamAsm(SB), NOSPLIT, $0-128
 	VXORPS       Y7, Y7, Y7
 	XORQ         R8, R8
 	CMPQ         R8, DI
-	JGE          done26
+	JGE          done66
 
-loop25:
+loop65:
 	VADDPS       (CX)(R8*4), Y0, Y8
 	VMOVUPS      Y7, (CX)(R8*4)
 	VMOVUPS      (DX)(R8*4), Y9
@@ -630,9 +1184,9 @@ loop25:
 	VMOVUPS      Y9, (SI)(R8*4)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, DI
-	JL           loop25
+	JL           loop65
 
-done26:
+done66:
 	VZEROUPPER
 	RET
 
@@ -1162,9 +1716,9 @@ TEXT ·changesAsm(SB), NOSPLIT, $0-104
 	XORQ R8, R8
 	XORQ R9, R9
 	CMPQ R9, SI
-	JGE  done28
+	JGE  done68
 
-loop27:
+loop67:
 	VMOVDQU   (DX)(R9*2), X0
 	VMOVDQU   (BX)(R9*2), X1
 	VPCMPEQW  X0, X1, X2
@@ -1197,9 +1751,9 @@ loop27:
 	ADDQ      R10, R8
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, SI
-	JL        loop27
+	JL        loop67
 
-done28:
+done68:
 	MOVQ R8, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -1217,18 +1771,18 @@ TEXT ·layerAsm(SB), $16416-56
 	VPBROADCASTW X1, Y1
 	LEAQ         (SP), AX
 	LEAQ         8208(SP), BX
+	XORQ         SI, SI
 	MOVQ         units_base+24(FP), DI
 	LEAQ         unequalLanes<>+0(SB), R8
-	XORQ         SI, SI
 	VPXOR        Y2, Y2, Y2
 	VMOVDQU      firstPlaces<>+0(SB), X3
 	VMOVDQU      firstPlaces<>+16(SB), X4
 	MOVQ         units_len+32(FP), R9
 	XORQ         R10, R10
 	CMPQ         R10, R9
-	JGE          done30
+	JGE          done70
 
-loop29:
+loop69:
 	VPCMPEQW  (DI)(R10*2), X2, X5
 	VPCMPEQW  16(DI)(R10*2), X2, X6
 	VPACKSSWB X6, X5, X5
@@ -1291,9 +1845,9 @@ loop29:
 	ADDQ      R12, SI
 	ADDQ      $0x00000020, R10
 	CMPQ      R10, R9
-	JL        loop29
+	JL        loop69
 
-done30:
+done70:
 	MOVW $0x0000, (AX)(SI*2)
 	MOVW $0x0000, (BX)(SI*2)
 	MOVQ dst_base+0(FP), DI
@@ -1302,9 +1856,9 @@ done30:
 	MOVQ dst_len+8(FP), R9
 	XORQ R10, R10
 	CMPQ R10, R9
-	JGE  done32
+	JGE  done72
 
-loop31:
+loop71:
 	VMOVUPS    (DX), Y2
 	VPERM2I128 $0x20, 32(DX), Y2, Y2
 	VMOVUPS    (DX), Y3
@@ -1315,9 +1869,9 @@ loop31:
 	VPERM2I128 $0x31, 96(DX), Y5, Y5
 	XORQ       R11, R11
 	CMPQ       R11, SI
-	JGE        done34
+	JGE        done74
 
-loop33:
+loop73:
 	MOVWQZX      (BX)(R11*2), R12
 	MOVWQZX      2(BX)(R11*2), R13
 	VPBROADCASTD (AX)(R11*2), Y6
@@ -1339,9 +1893,9 @@ loop33:
 	VPADDD       Y7, Y5, Y5
 	ADDQ         $0x00000002, R11
 	CMPQ         R11, SI
-	JL           loop33
+	JL           loop73
 
-done34:
+done74:
 	VPSRAD    X0, Y2, Y2
 	VPSRAD    X0, Y3, Y3
 	VPACKSSDW Y3, Y2, Y2
@@ -1357,9 +1911,9 @@ done34:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000020, R10
 	CMPQ      R10, R9
-	JL        loop31
+	JL        loop71
 
-done32:
+done72:
 	VZEROUPPER
 	RET
 
@@ -1382,79 +1936,167 @@ DATA firstPlaces<>+30(SB)/2, $0x0040
 GLOBL firstPlaces<>(SB), RODATA|NOPTR, $32
 
 // func layerWide(dst []int16, units []int16, layer *struct{pairs []int16; bias []int32; shift int64; floor int64; rows []int16})
-// Requires: AVX, AVX2, AVX512F, AVX512VNNI
-TEXT ·layerWide(SB), $0-56
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VNNI, POPCNT
+TEXT ·layerWide(SB), $16416-56
 	MOVQ         layer+48(FP), AX
-	MOVQ         (AX), CX
+	MOVQ         64(AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         48(AX), BX
 	VMOVQ        BX, X0
 	MOVQ         56(AX), AX
 	VMOVQ        AX, X1
-	VPBROADCASTW X1, Y1
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), BX
-	MOVQ         units_base+24(FP), SI
-	MOVQ         units_len+32(FP), DI
-	XORQ         R8, R8
-	CMPQ         R8, BX
-	JGE          done36
+	VPBROADCASTW X1, Z1
+	LEAQ         (SP), AX
+	LEAQ         8208(SP), BX
+	XORQ         SI, SI
+	MOVQ         units_base+24(FP), DI
+	VMOVUPS      firstWidePlaces<>+0(SB), Z2
+	VPBROADCASTW firstWidePlaces<>+64(SB), Z3
+	MOVQ         units_len+32(FP), R8
+	XORQ         R9, R9
+	CMPQ         R9, R8
+	JGE          done76
 
-loop35:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
+loop75:
+	VMOVUPS       (DI)(R9*2), Z4
+	VPTESTMW      Z4, Z4, K1
+	VPCOMPRESSW.Z Z4, K1, Z4
+	VMOVUPS       Z4, (AX)(SI*2)
+	VPCOMPRESSW.Z Z2, K1, Z4
+	VMOVUPS       Z4, (BX)(SI*2)
+	VPADDW        Z3, Z2, Z2
+	KMOVD         K1, R10
+	POPCNTL       R10, R10
+	ADDQ          R10, SI
+	ADDQ          $0x00000020, R9
+	CMPQ          R9, R8
+	JL            loop75
+
+done76:
 	VPSUBD  Z4, Z4, Z4
-	VPSUBD  Z5, Z5, Z5
-	VPSUBD  Z6, Z6, Z6
-	VPSUBD  Z7, Z7, Z7
-	VPSUBD  Z8, Z8, Z8
-	VPSUBD  Z9, Z9, Z9
-	XORQ    R9, R9
-	CMPQ    R9, DI
-	JGE     done38
+	VMOVUPS X4, (AX)(SI*2)
+	VMOVUPS X4, (BX)(SI*2)
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    units_len+32(FP), R8
+	SHLQ    $0x06, R8
+	MOVQ    dst_len+8(FP), R9
+	XORQ    R10, R10
+	CMPQ    R10, R9
+	JGE     done78
 
-loop37:
-	VPBROADCASTD (SI)(R9*2), Z10
-	VPDPWSSD     (CX), Z10, Z2
-	VPDPWSSD     64(CX), Z10, Z3
-	VPBROADCASTD 4(SI)(R9*2), Z10
-	VPDPWSSD     128(CX), Z10, Z4
-	VPDPWSSD     192(CX), Z10, Z5
-	VPBROADCASTD 8(SI)(R9*2), Z10
-	VPDPWSSD     256(CX), Z10, Z6
-	VPDPWSSD     320(CX), Z10, Z7
-	VPBROADCASTD 12(SI)(R9*2), Z10
-	VPDPWSSD     384(CX), Z10, Z8
-	VPDPWSSD     448(CX), Z10, Z9
-	ADDQ         $0x00000200, CX
-	ADDQ         $0x00000008, R9
-	CMPQ         R9, DI
-	JL           loop37
+loop77:
+	VMOVUPS    (DX), Z2
+	VSHUFI32X4 $0x88, 64(DX), Z2, Z2
+	VMOVUPS    (DX), Z3
+	VSHUFI32X4 $0xdd, 64(DX), Z3, Z3
+	VPSUBD     Z4, Z4, Z4
+	VPSUBD     Z5, Z5, Z5
+	VPSUBD     Z6, Z6, Z6
+	VPSUBD     Z7, Z7, Z7
+	VPSUBD     Z8, Z8, Z8
+	VPSUBD     Z9, Z9, Z9
+	XORQ       R11, R11
+	CMPQ       R11, SI
+	JGE        done80
 
-done38:
-	VPADDD   Z4, Z2, Z2
-	VPADDD   Z5, Z3, Z3
-	VPADDD   Z6, Z2, Z2
-	VPADDD   Z7, Z3, Z3
-	VPADDD   Z8, Z2, Z2
-	VPADDD   Z9, Z3, Z3
-	VPSRAD   X0, Z2, Z2
-	VPMOVSDW Z2, Y2
-	VPMAXSW  Y1, Y2, Y2
-	VMOVUPS  Y2, (AX)
-	VPSRAD   X0, Z3, Z3
-	VPMOVSDW Z3, Y2
-	VPMAXSW  Y1, Y2, Y2
-	VMOVUPS  Y2, 32(AX)
-	ADDQ     $0x00000040, AX
-	ADDQ     $0x00000080, DX
-	ADDQ     $0x00000020, R8
-	CMPQ     R8, BX
-	JL       loop35
+loop79:
+	MOVWQZX      (BX)(R11*2), R12
+	MOVWQZX      2(BX)(R11*2), R13
+	VPBROADCASTD (AX)(R11*2), Z10
+	VMOVUPS      (CX)(R12*8), Z11
+	VMOVUPS      (CX)(R13*8), Z12
+	VPUNPCKLWD   Z12, Z11, Z13
+	VPDPWSSD     Z10, Z13, Z2
+	VPUNPCKHWD   Z12, Z11, Z11
+	VPDPWSSD     Z10, Z11, Z3
+	MOVWQZX      4(BX)(R11*2), R12
+	MOVWQZX      6(BX)(R11*2), R13
+	VPBROADCASTD 4(AX)(R11*2), Z10
+	VMOVUPS      (CX)(R12*8), Z11
+	VMOVUPS      (CX)(R13*8), Z12
+	VPUNPCKLWD   Z12, Z11, Z13
+	VPDPWSSD     Z10, Z13, Z4
+	VPUNPCKHWD   Z12, Z11, Z11
+	VPDPWSSD     Z10, Z11, Z5
+	MOVWQZX      8(BX)(R11*2), R12
+	MOVWQZX      10(BX)(R11*2), R13
+	VPBROADCASTD 8(AX)(R11*2), Z10
+	VMOVUPS      (CX)(R12*8), Z11
+	VMOVUPS      (CX)(R13*8), Z12
+	VPUNPCKLWD   Z12, Z11, Z13
+	VPDPWSSD     Z10, Z13, Z6
+	VPUNPCKHWD   Z12, Z11, Z11
+	VPDPWSSD     Z10, Z11, Z7
+	MOVWQZX      12(BX)(R11*2), R12
+	MOVWQZX      14(BX)(R11*2), R13
+	VPBROADCASTD 12(AX)(R11*2), Z10
+	VMOVUPS      (CX)(R12*8), Z11
+	VMOVUPS      (CX)(R13*8), Z12
+	VPUNPCKLWD   Z12, Z11, Z13
+	VPDPWSSD     Z10, Z13, Z8
+	VPUNPCKHWD   Z12, Z11, Z11
+	VPDPWSSD     Z10, Z11, Z9
+	ADDQ         $0x00000008, R11
+	CMPQ         R11, SI
+	JL           loop79
 
-done36:
+done80:
+	VPADDD    Z4, Z2, Z2
+	VPADDD    Z5, Z3, Z3
+	VPADDD    Z6, Z2, Z2
+	VPADDD    Z7, Z3, Z3
+	VPADDD    Z8, Z2, Z2
+	VPADDD    Z9, Z3, Z3
+	VPSRAD    X0, Z2, Z2
+	VPSRAD    X0, Z3, Z3
+	VPACKSSDW Z3, Z2, Z2
+	VPMAXSW   Z1, Z2, Z2
+	VMOVUPS   Z2, (DI)
+	ADDQ      R8, CX
+	ADDQ      $0x00000040, DI
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000020, R10
+	CMPQ      R10, R9
+	JL        loop77
+
+done78:
 	VZEROUPPER
 	RET
+
+DATA firstWidePlaces<>+0(SB)/2, $0x0000
+DATA firstWidePlaces<>+2(SB)/2, $0x0008
+DATA firstWidePlaces<>+4(SB)/2, $0x0010
+DATA firstWidePlaces<>+6(SB)/2, $0x0018
+DATA firstWidePlaces<>+8(SB)/2, $0x0020
+DATA firstWidePlaces<>+10(SB)/2, $0x0028
+DATA firstWidePlaces<>+12(SB)/2, $0x0030
+DATA firstWidePlaces<>+14(SB)/2, $0x0038
+DATA firstWidePlaces<>+16(SB)/2, $0x0040
+DATA firstWidePlaces<>+18(SB)/2, $0x0048
+DATA firstWidePlaces<>+20(SB)/2, $0x0050
+DATA firstWidePlaces<>+22(SB)/2, $0x0058
+DATA firstWidePlaces<>+24(SB)/2, $0x0060
+DATA firstWidePlaces<>+26(SB)/2, $0x0068
+DATA firstWidePlaces<>+28(SB)/2, $0x0070
+DATA firstWidePlaces<>+30(SB)/2, $0x0078
+DATA firstWidePlaces<>+32(SB)/2, $0x0080
+DATA firstWidePlaces<>+34(SB)/2, $0x0088
+DATA firstWidePlaces<>+36(SB)/2, $0x0090
+DATA firstWidePlaces<>+38(SB)/2, $0x0098
+DATA firstWidePlaces<>+40(SB)/2, $0x00a0
+DATA firstWidePlaces<>+42(SB)/2, $0x00a8
+DATA firstWidePlaces<>+44(SB)/2, $0x00b0
+DATA firstWidePlaces<>+46(SB)/2, $0x00b8
+DATA firstWidePlaces<>+48(SB)/2, $0x00c0
+DATA firstWidePlaces<>+50(SB)/2, $0x00c8
+DATA firstWidePlaces<>+52(SB)/2, $0x00d0
+DATA firstWidePlaces<>+54(SB)/2, $0x00d8
+DATA firstWidePlaces<>+56(SB)/2, $0x00e0
+DATA firstWidePlaces<>+58(SB)/2, $0x00e8
+DATA firstWidePlaces<>+60(SB)/2, $0x00f0
+DATA firstWidePlaces<>+62(SB)/2, $0x00f8
+DATA firstWidePlaces<>+64(SB)/2, $0x0100
+GLOBL firstWidePlaces<>(SB), RODATA|NOPTR, $66
 
 // func updateAsm(sums []int16, units []int16, base []int16, table []int16, removed []uint16, added []uint16)
 // Requires: AVX, AVX2
@@ -1480,9 +2122,9 @@ TEXT ·updateAsm(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Y2
 	MOVQ         R10, R11
 
-strip39:
+strip81:
 	CMPQ    R11, $0x00000180
-	JL      narrower40
+	JL      narrower82
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1497,9 +2139,9 @@ strip39:
 	VMOVUPS 352(DX), Y14
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done42
+	JGE     done84
 
-loop41:
+loop83:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1532,13 +2174,13 @@ loop41:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop41
+	JL      loop83
 
-done42:
+done84:
 	CMPQ R12, R9
-	JGE  done44
+	JGE  done86
 
-loop43:
+loop85:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1556,9 +2198,9 @@ loop43:
 	VPADDW  352(R13), Y14, Y14
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop43
+	JL      loop85
 
-done44:
+done86:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1648,12 +2290,12 @@ done44:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip39
+	JMP       strip81
 
-narrower40:
-strip45:
+narrower82:
+strip87:
 	CMPQ    R11, $0x00000100
-	JL      narrower46
+	JL      narrower88
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
@@ -1664,9 +2306,9 @@ strip45:
 	VMOVUPS 224(DX), Y10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done48
+	JGE     done90
 
-loop47:
+loop89:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1691,13 +2333,13 @@ loop47:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop47
+	JL      loop89
 
-done48:
+done90:
 	CMPQ R12, R9
-	JGE  done50
+	JGE  done92
 
-loop49:
+loop91:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1711,9 +2353,9 @@ loop49:
 	VPADDW  224(R13), Y10, Y10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop49
+	JL      loop91
 
-done50:
+done92:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1775,21 +2417,21 @@ done50:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip45
+	JMP       strip87
 
-narrower46:
-strip51:
+narrower88:
+strip93:
 	CMPQ    R11, $0x00000080
-	JL      narrower52
+	JL      narrower94
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
 	VMOVUPS 96(DX), Y6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done54
+	JGE     done96
 
-loop53:
+loop95:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1806,13 +2448,13 @@ loop53:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop53
+	JL      loop95
 
-done54:
+done96:
 	CMPQ R12, R9
-	JGE  done56
+	JGE  done98
 
-loop55:
+loop97:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1822,9 +2464,9 @@ loop55:
 	VPADDW  96(R13), Y6, Y6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop55
+	JL      loop97
 
-done56:
+done98:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1858,19 +2500,19 @@ done56:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip51
+	JMP       strip93
 
-narrower52:
-strip57:
+narrower94:
+strip99:
 	CMPQ    R11, $0x00000040
-	JL      narrower58
+	JL      narrower100
 	VMOVUPS (DX), Y3
 	VMOVUPS 32(DX), Y4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done60
+	JGE     done102
 
-loop59:
+loop101:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1883,13 +2525,13 @@ loop59:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop59
+	JL      loop101
 
-done60:
+done102:
 	CMPQ R12, R9
-	JGE  done62
+	JGE  done104
 
-loop61:
+loop103:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -1897,9 +2539,9 @@ loop61:
 	VPADDW  32(R13), Y4, Y4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop61
+	JL      loop103
 
-done62:
+done104:
 	VMOVUPS   Y3, (AX)
 	VPMAXSW   Y0, Y3, Y3
 	VPMINSW   Y1, Y3, Y3
@@ -1919,9 +2561,9 @@ done62:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip57
+	JMP       strip99
 
-narrower58:
+narrower100:
 	VZEROUPPER
 	RET
 
@@ -1940,23 +2582,23 @@ TEXT ·dotsFixedAsm(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done64
+	JGE   done106
 
-loop63:
+loop105:
 	VPSUBD Y1, Y1, Y1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done66
+	JGE    done108
 
-loop65:
+loop107:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Y2, Y2, Y2
 	VPSUBD Y3, Y3, Y3
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done68
+	JGE    done110
 
-loop67:
+loop109:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
@@ -1983,31 +2625,31 @@ loop67:
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop67
+	JL      loop109
 
-done68:
+done110:
 	CMPQ R13, R8
-	JGE  done70
+	JGE  done112
 
-loop69:
+loop111:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Y2, Y2
 	VPADDW  32(R12)(R14*1), Y3, Y3
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop69
+	JL      loop111
 
-done70:
+done112:
 	VPMADDWD (CX)(R11*1), Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	VPMADDWD 32(CX)(R11*1), Y3, Y2
 	VPADDD   Y2, Y1, Y1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop65
+	JL       loop107
 
-done66:
+done108:
 	LEAQ         (BX)(R8*2), BX
 	VEXTRACTI128 $0x01, Y1, X2
 	VPADDD       X2, X1, X1
@@ -2020,9 +2662,9 @@ done66:
 	VMOVSS       X1, (AX)(R10*4)
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, DI
-	JL           loop63
+	JL           loop105
 
-done64:
+done106:
 	VZEROUPPER
 	RET
 
@@ -2050,9 +2692,9 @@ TEXT ·updateWide(SB), NOSPLIT, $0-144
 	VPBROADCASTW X2, Z2
 	MOVQ         R10, R11
 
-strip71:
+strip113:
 	CMPQ    R11, $0x00000400
-	JL      narrower72
+	JL      narrower114
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2071,9 +2713,9 @@ strip71:
 	VMOVUPS 960(DX), Z18
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done74
+	JGE     done116
 
-loop73:
+loop115:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2114,13 +2756,13 @@ loop73:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop73
+	JL      loop115
 
-done74:
+done116:
 	CMPQ R12, R9
-	JGE  done76
+	JGE  done118
 
-loop75:
+loop117:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2142,9 +2784,9 @@ loop75:
 	VPADDW  960(R13), Z18, Z18
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop75
+	JL      loop117
 
-done76:
+done118:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2262,12 +2904,12 @@ done76:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	SUBQ      $0x00000400, R11
-	JMP       strip71
+	JMP       strip113
 
-narrower72:
-strip77:
+narrower114:
+strip119:
 	CMPQ    R11, $0x00000200
-	JL      narrower78
+	JL      narrower120
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2278,9 +2920,9 @@ strip77:
 	VMOVUPS 448(DX), Z10
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done80
+	JGE     done122
 
-loop79:
+loop121:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2305,13 +2947,13 @@ loop79:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop79
+	JL      loop121
 
-done80:
+done122:
 	CMPQ R12, R9
-	JGE  done82
+	JGE  done124
 
-loop81:
+loop123:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2325,9 +2967,9 @@ loop81:
 	VPADDW  448(R13), Z10, Z10
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop81
+	JL      loop123
 
-done82:
+done124:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2389,12 +3031,12 @@ done82:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	SUBQ      $0x00000200, R11
-	JMP       strip77
+	JMP       strip119
 
-narrower78:
-strip83:
+narrower120:
+strip125:
 	CMPQ    R11, $0x00000180
-	JL      narrower84
+	JL      narrower126
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
@@ -2403,9 +3045,9 @@ strip83:
 	VMOVUPS 320(DX), Z8
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done86
+	JGE     done128
 
-loop85:
+loop127:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2426,13 +3068,13 @@ loop85:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop85
+	JL      loop127
 
-done86:
+done128:
 	CMPQ R12, R9
-	JGE  done88
+	JGE  done130
 
-loop87:
+loop129:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2444,9 +3086,9 @@ loop87:
 	VPADDW  320(R13), Z8, Z8
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop87
+	JL      loop129
 
-done88:
+done130:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2494,21 +3136,21 @@ done88:
 	ADDQ      $0x00000180, DX
 	ADDQ      $0x00000180, BX
 	SUBQ      $0x00000180, R11
-	JMP       strip83
+	JMP       strip125
 
-narrower84:
-strip89:
+narrower126:
+strip131:
 	CMPQ    R11, $0x00000100
-	JL      narrower90
+	JL      narrower132
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
 	VMOVUPS 192(DX), Z6
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done92
+	JGE     done134
 
-loop91:
+loop133:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2525,13 +3167,13 @@ loop91:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop91
+	JL      loop133
 
-done92:
+done134:
 	CMPQ R12, R9
-	JGE  done94
+	JGE  done136
 
-loop93:
+loop135:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2541,9 +3183,9 @@ loop93:
 	VPADDW  192(R13), Z6, Z6
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop93
+	JL      loop135
 
-done94:
+done136:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2577,19 +3219,19 @@ done94:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	SUBQ      $0x00000100, R11
-	JMP       strip89
+	JMP       strip131
 
-narrower90:
-strip95:
+narrower132:
+strip137:
 	CMPQ    R11, $0x00000080
-	JL      narrower96
+	JL      narrower138
 	VMOVUPS (DX), Z3
 	VMOVUPS 64(DX), Z4
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done98
+	JGE     done140
 
-loop97:
+loop139:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2602,13 +3244,13 @@ loop97:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop97
+	JL      loop139
 
-done98:
+done140:
 	CMPQ R12, R9
-	JGE  done100
+	JGE  done142
 
-loop99:
+loop141:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2616,9 +3258,9 @@ loop99:
 	VPADDW  64(R13), Z4, Z4
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop99
+	JL      loop141
 
-done100:
+done142:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2638,18 +3280,18 @@ done100:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	SUBQ      $0x00000080, R11
-	JMP       strip95
+	JMP       strip137
 
-narrower96:
-strip101:
+narrower138:
+strip143:
 	CMPQ    R11, $0x00000040
-	JL      narrower102
+	JL      narrower144
 	VMOVUPS (DX), Z3
 	XORQ    R12, R12
 	CMPQ    R12, R8
-	JGE     done104
+	JGE     done146
 
-loop103:
+loop145:
 	MOVWQZX (SI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
@@ -2660,22 +3302,22 @@ loop103:
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R8
-	JL      loop103
+	JL      loop145
 
-done104:
+done146:
 	CMPQ R12, R9
-	JGE  done106
+	JGE  done148
 
-loop105:
+loop147:
 	MOVWQZX (DI)(R12*2), R13
 	IMULQ   R10, R13
 	ADDQ    BX, R13
 	VPADDW  (R13), Z3, Z3
 	ADDQ    $0x00000001, R12
 	CMPQ    R12, R9
-	JL      loop105
+	JL      loop147
 
-done106:
+done148:
 	VMOVUPS   Z3, (AX)
 	VPMAXSW   Z0, Z3, Z3
 	VPMINSW   Z1, Z3, Z3
@@ -2688,9 +3330,9 @@ done106:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000040, BX
 	SUBQ      $0x00000040, R11
-	JMP       strip101
+	JMP       strip143
 
-narrower102:
+narrower144:
 	VZEROUPPER
 	RET
 
@@ -2709,22 +3351,22 @@ TEXT ·dotsFixedWide(SB), NOSPLIT, $0-108
 	LEAQ  -5(R8), R9
 	XORQ  R10, R10
 	CMPQ  R10, DI
-	JGE   done108
+	JGE   done150
 
-loop107:
+loop149:
 	VPSUBD Z1, Z1, Z1
 	XORQ   R11, R11
 	CMPQ   R11, SI
-	JGE    done110
+	JGE    done152
 
-loop109:
+loop151:
 	LEAQ   (DX)(R11*1), R12
 	VPSUBD Z2, Z2, Z2
 	XORQ   R13, R13
 	CMPQ   R13, R9
-	JGE    done112
+	JGE    done154
 
-loop111:
+loop153:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
@@ -2745,27 +3387,27 @@ loop111:
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000006, R13
 	CMPQ    R13, R9
-	JL      loop111
+	JL      loop153
 
-done112:
+done154:
 	CMPQ R13, R8
-	JGE  done114
+	JGE  done156
 
-loop113:
+loop155:
 	MOVWQZX (BX)(R13*2), R14
 	IMULQ   SI, R14
 	VPADDW  (R12)(R14*1), Z2, Z2
 	ADDQ    $0x00000001, R13
 	CMPQ    R13, R8
-	JL      loop113
+	JL      loop155
 
-done114:
+done156:
 	VPDPWSSD (CX)(R11*1), Z2, Z1
 	ADDQ     $0x00000040, R11
 	CMPQ     R11, SI
-	JL       loop109
+	JL       loop151
 
-done110:
+done152:
 	LEAQ          (BX)(R8*2), BX
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPADDD        Y2, Y1, Y1
@@ -2780,9 +3422,9 @@ done110:
 	VMOVSS        X1, (AX)(R10*4)
 	ADDQ          $0x00000001, R10
 	CMPQ          R10, DI
-	JL            loop107
+	JL            loop149
 
-done108:
+done150:
 	VZEROUPPER
 	RET
 

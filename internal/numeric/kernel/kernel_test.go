@@ -49,7 +49,7 @@ func eachSize(t *testing.T, test func(s sampler, width, n int)) {
 		t.Skip("only the Go versions are in use")
 	}
 	s := sampler{rand.New(rand.NewPCG(3, 4))}
-	for _, width := range []int{32, 64, 96, 128, 224, 512} {
+	for _, width := range []int{32, 64, 96, 128, 224, 480, 512} {
 		for _, n := range []int{0, 1, 3, 81} {
 			test(s, width, n)
 		}
@@ -59,20 +59,24 @@ func eachSize(t *testing.T, test func(s sampler, width, n int)) {
 func TestGather(t *testing.T) {
 	eachSize(t, func(s sampler, width, n int) {
 		table, rows, scales := s.floats(tableRows*width), s.rows(n), s.floats(n)
-		dst, got, reference, want := s.fenced(width)
-		Gather(dst, table, rows, scales)
-		gatherGo(reference, table, rows, scales)
-		agree(t, got, want)
+		for _, gather := range forms(gatherAsm, gatherWide) {
+			dst, got, reference, want := s.fenced(width)
+			gather(dst, table, rows, scales)
+			gatherGo(reference, table, rows, scales)
+			agree(t, got, want)
+		}
 	})
 }
 
 func TestScatter(t *testing.T) {
 	eachSize(t, func(s sampler, width, n int) {
 		src, rows, scales := s.floats(width), s.rows(n), s.floats(n)
-		table, got, reference, want := s.fenced(tableRows * width)
-		Scatter(src, table, rows, scales)
-		scatterGo(src, reference, rows, scales)
-		agree(t, got, want)
+		for _, scatter := range forms(scatterAsm, scatterWide) {
+			table, got, reference, want := s.fenced(tableRows * width)
+			scatter(src, table, rows, scales)
+			scatterGo(src, reference, rows, scales)
+			agree(t, got, want)
+		}
 	})
 }
 

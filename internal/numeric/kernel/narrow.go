@@ -9,3 +9,5 @@ const wide = false
 func updateWide(_, _, _, _ []int16, _, _ []uint16)                      {}
 func layerWide(_, _ []int16, _ *FixedLayer)                             {}
 func dotsFixedWide([]float32, []int16, []int16, []uint16, int, float32) {}
+func gatherWide(_, _ []float32, _ []uint16, _ []float32)                {}
+func scatterWide(_, _ []float32, _ []uint16, _ []float32)               {}

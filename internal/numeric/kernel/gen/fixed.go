@@ -6,17 +6,17 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// An instructionSet is AVX2 or AVX-512, for which the 16-bit kernels are written alike.
+// An instructionSet is AVX2 or AVX-512, for which most kernels are written alike.
 type instructionSet struct {
 	suffix string
 	bytes  int
-	// stripWidths are the numbers of registers in which update covers a row.
-	stripWidths []int
+	// These are the numbers of registers in which a kernel covers a row of 16-bit values, and one of floats.
+	stripWidths, floatWidths []int
 }
 
 var (
-	avx2   = instructionSet{"Asm", 32, []int{12, 8, 4, 2}}
-	avx512 = instructionSet{"Wide", 64, []int{16, 8, 6, 4, 2, 1}}
+	avx2   = instructionSet{"Asm", 32, []int{12, 8, 4, 2}, []int{8, 4}}
+	avx512 = instructionSet{"Wide", 64, []int{16, 8, 6, 4, 2, 1}, []int{16, 12, 8, 4, 2}}
 )
 
 // laneBytes is the size of kernel.Lanes 16-bit values.
@@ -47,7 +47,7 @@ func fixedKernels() {
 	shuffles := unequalLanes()
 	changes(shuffles)
 	sparseLayer(shuffles)
-	denseLayer()
+	wideLayer()
 	for _, s := range []instructionSet{avx2, avx512} {
 		s.update()
 		s.dots()

@@ -9,60 +9,111 @@ import (
 // maxInputs is kernel.MaxInputs.
 const maxInputs = 4096
 
-// beginLayer starts a kernel that applies a kernel.FixedLayer, and loads the layer with the named form of its weights.
-func beginLayer(name, form string) (weights, bias reg.Register, shift, floor reg.VecVirtual) {
+// beginLayer starts a kernel that applies a kernel.FixedLayer, and loads the layer.
+func beginLayer(name string, s instructionSet) (weights, bias reg.Register, shift, floor reg.VecVirtual) {
 	TEXT(name, 0, "func(dst, units []int16, layer *struct{ pairs []int16; bias []int32; shift, floor int64; rows []int16 })")
 	layer := Dereference(Param("layer"))
-	weights, bias = Load(layer.Field(form).Base(), GP64()), Load(layer.Field("bias").Base(), GP64())
-	shift, floor = XMM(), YMM()
+	weights, bias = Load(layer.Field("rows").Base(), GP64()), Load(layer.Field("bias").Base(), GP64())
+	shift, floor = XMM(), s.vectors(1)[0]
 	VMOVQ(Load(layer.Field("shift"), GP64()), shift)
 	VMOVQ(Load(layer.Field("floor"), GP64()), floor.AsX())
 	VPBROADCASTW(floor.AsX(), floor)
 	return weights, bias, shift, floor
 }
 
-// denseLayer multiplies every pair of inputs, with AVX-512.
-func denseLayer() {
+// wideLayer is sparseLayer with AVX-512.
+func wideLayer() {
 	// Each of several pairs has its own totals, as the fused step takes several cycles.
-	const pairsAtOnce, registers = 4, 2
+	const pairsAtOnce = 4
 	s := avx512
-	weights, bias, shift, floor := beginLayer("layerWide", "pairs")
-	dst, outputs, units, inputs := base("dst"), length("dst"), base("units"), length("units")
-	count(outputs, laneBytes/2, func(reg.Register) {
-		totals := s.vectors(registers * pairsAtOnce)
-		for r, total := range totals[:registers] {
-			VMOVUPS(s.at(bias, r), total)
+	weights, bias, shift, floor := beginLayer("layerWide", s)
+	values, places, active := listActiveWide()
+	dst, stripBytes := base("dst"), byteLength("units", 6)
+	count(length("dst"), laneBytes/2, func(reg.Register) {
+		totals := s.vectors(2 * pairsAtOnce)
+		for r, quarters := range []uint8{0b10001000, 0b11011101} {
+			VMOVUPS(s.at(bias, 0), totals[r])
+			VSHUFI32X4(U8(quarters), s.at(bias, 1), totals[r], totals[r])
 		}
-		zero(totals[registers:]...)
-		count(inputs, 2*pairsAtOnce, func(i reg.Register) {
+		zero(totals[2:]...)
+		count(active, 2*pairsAtOnce, func(i reg.Register) {
 			for k := range pairsAtOnce {
-				pair := s.vectors(1)[0]
-				VPBROADCASTD(Mem{Base: units, Index: i, Scale: 2, Disp: 4 * k}, pair)
-				for r, total := range totals[k*registers:][:registers] {
-					s.multiplyAdd(s.at(weights, k*registers+r), pair, total)
+				first, second, pair, a, b := GP64(), GP64(), ZMM(), ZMM(), ZMM()
+				MOVWQZX(Mem{Base: places, Index: i, Scale: 2, Disp: 4 * k}, first)
+				MOVWQZX(Mem{Base: places, Index: i, Scale: 2, Disp: 4*k + 2}, second)
+				VPBROADCASTD(Mem{Base: values, Index: i, Scale: 2, Disp: 4 * k}, pair)
+				VMOVUPS(s.at(weights, 0).Idx(first, 8), a)
+				VMOVUPS(s.at(weights, 0).Idx(second, 8), b)
+				for r, interleave := range []func(...Op){VPUNPCKLWD, VPUNPCKHWD} {
+					both := ZMM()
+					interleave(b, a, both)
+					VPDPWSSD(pair, both, totals[2*k+r])
 				}
 			}
-			advance(pairsAtOnce*2*laneBytes, weights)
 		})
-		for r, total := range totals[registers:] {
-			VPADDD(total, totals[r%registers], totals[r%registers])
+		for r, total := range totals[2:] {
+			VPADDD(total, totals[r%2], totals[r%2])
 		}
-		for half, total := range totals[:registers] {
-			packed := YMM()
-			VPSRAD(shift, total, total)
-			VPMOVSDW(total, packed)
-			VPMAXSW(floor, packed, packed)
-			VMOVUPS(packed, at(dst, half))
-		}
+		storeOutputs(totals[0], totals[1], shift, floor, s.at(dst, 0))
+		ADDQ(stripBytes, weights)
 		advance(laneBytes, dst)
 		advance(2*laneBytes, bias)
 	})
 	finish()
 }
 
+// listActiveWide is listActive with AVX-512. Eight zeros end both lists.
+func listActiveWide() (values, places, found reg.Register) {
+	const lanes = laneBytes / 2
+	firstPlaces := GLOBL("firstWidePlaces", RODATA|NOPTR)
+	for lane := range lanes + 1 {
+		DATA(2*lane, U16(lane*laneBytes/8))
+	}
+	values, places, found = newLists()
+	units, next, step, packed := base("units"), ZMM(), ZMM(), ZMM()
+	VMOVUPS(firstPlaces, next)
+	VPBROADCASTW(firstPlaces.Offset(laneBytes), step)
+	count(length("units"), lanes, func(i reg.Register) {
+		on, number := K(), GP64()
+		VMOVUPS(Mem{Base: units, Index: i, Scale: 2}, packed)
+		VPTESTMW(packed, packed, on)
+		// Some processors are very slow to compress straight into memory.
+		VPCOMPRESSW_Z(packed, on, packed)
+		VMOVUPS(packed, Mem{Base: values, Index: found, Scale: 2})
+		VPCOMPRESSW_Z(next, on, packed)
+		VMOVUPS(packed, Mem{Base: places, Index: found, Scale: 2})
+		VPADDW(step, next, next)
+		KMOVD(on, number.As32())
+		POPCNTL(number.As32(), number.As32())
+		ADDQ(number, found)
+	})
+	zero(packed)
+	VMOVUPS(packed.AsX(), Mem{Base: values, Index: found, Scale: 2})
+	VMOVUPS(packed.AsX(), Mem{Base: places, Index: found, Scale: 2})
+	return values, places, found
+}
+
+// newLists returns two empty lists on the stack, and their count.
+func newLists() (values, places, found reg.Register) {
+	values, places, found = GP64(), GP64(), GP64()
+	LEAQ(AllocLocal(2*maxInputs+16), values)
+	LEAQ(AllocLocal(2*maxInputs+16), places)
+	XORQ(found, found)
+	return values, places, found
+}
+
+// storeOutputs rounds the totals of interleaved rows. Packing them restores their order.
+func storeOutputs(low, high, shift, floor reg.VecVirtual, dst Mem) {
+	VPSRAD(shift, low, low)
+	VPSRAD(shift, high, high)
+	VPACKSSDW(high, low, low)
+	VPMAXSW(floor, low, low)
+	VMOVUPS(low, dst)
+}
+
 // sparseLayer multiplies only the inputs that are not zero, with AVX2. It takes them two at a time, and interleaves their rows.
 func sparseLayer(shuffles Mem) {
-	weights, bias, shift, floor := beginLayer("layerAsm", "rows")
+	weights, bias, shift, floor := beginLayer("layerAsm", avx2)
 	values, places, active := listActive(shuffles)
 	dst, stripBytes := base("dst"), byteLength("units", 6)
 	count(length("dst"), laneBytes/2, func(reg.Register) {
@@ -90,12 +141,7 @@ func sparseLayer(shuffles Mem) {
 			}
 		})
 		for half := range 2 {
-			low, high := totals[2*half], totals[2*half+1]
-			VPSRAD(shift, low, low)
-			VPSRAD(shift, high, high)
-			VPACKSSDW(high, low, low)
-			VPMAXSW(floor, low, low)
-			VMOVUPS(low, at(dst, half))
+			storeOutputs(totals[2*half], totals[2*half+1], shift, floor, at(dst, half))
 		}
 		ADDQ(stripBytes, weights)
 		advance(laneBytes, dst)
@@ -110,12 +156,9 @@ func listActive(shuffles Mem) (values, places, found reg.Register) {
 	for lane := range 16 {
 		DATA(2*lane, U16(min(lane, 8)*laneBytes/8))
 	}
-	values, places, found = GP64(), GP64(), GP64()
-	LEAQ(AllocLocal(2*maxInputs+16), values)
-	LEAQ(AllocLocal(2*maxInputs+16), places)
+	values, places, found = newLists()
 	units, lookup, none, next, step := base("units"), GP64(), YMM(), XMM(), XMM()
 	LEAQ(shuffles, lookup)
-	XORQ(found, found)
 	VPXOR(none, none, none)
 	VMOVDQU(firstPlaces, next)
 	VMOVDQU(firstPlaces.Offset(16), step)

@@ -1,4 +1,4 @@
-// Command gen writes the AVX2+FMA kernels. The Go versions in the parent package
+// Command gen writes the AVX2+FMA and AVX-512 kernels. The Go versions in the parent package
 // say what each computes.
 package main
 
@@ -16,8 +16,10 @@ const registerBytes = 32
 
 func main() {
 	ConstraintExpr("!noasm")
-	gather()
-	scatter()
+	for _, s := range []instructionSet{avx2, avx512} {
+		s.gather()
+		s.scatter()
+	}
 	dots()
 	activate()
 	adam()
@@ -111,41 +113,41 @@ func finish() {
 
 // scaledRows emits the frame that gather and scatter share: a strip of the
 // vector in registers, and each row with its scale.
-func scaledRows(name, vectorName string, body func(row Mem, part, scale reg.VecVirtual), store bool) {
-	TEXT(name, NOSPLIT, fmt.Sprintf("func(%s, table []float32, rows []uint16, scales []float32)", vectorName))
+func (s instructionSet) scaledRows(name, vectorName string, body func(row Mem, part, scale reg.VecVirtual), store bool) {
+	TEXT(name+s.suffix, NOSPLIT, fmt.Sprintf("func(%s, table []float32, rows []uint16, scales []float32)", vectorName))
 	vector, table, rows, scales := base(vectorName), base("table"), base("rows"), base("scales")
 	rowBytes, n := byteLength(vectorName, 2), length("rows")
-	strips(rowBytes, registerBytes, []int{8, 4}, func(registers int) {
-		parts := vectors(registers)
+	strips(rowBytes, s.bytes, s.floatWidths, func(registers int) {
+		parts := s.vectors(registers)
 		for r, part := range parts {
-			VMOVUPS(at(vector, r), part)
+			VMOVUPS(s.at(vector, r), part)
 		}
 		count(n, 1, func(i reg.Register) {
-			row, scale := rowAddress(table, rows, i, rowBytes), YMM()
+			row, scale := rowAddress(table, rows, i, rowBytes), s.vectors(1)[0]
 			VBROADCASTSS(Mem{Base: scales, Index: i, Scale: 4}, scale)
 			for r, part := range parts {
-				body(at(row, r), part, scale)
+				body(s.at(row, r), part, scale)
 			}
 		})
 		for r, part := range parts {
 			if store {
-				VMOVUPS(part, at(vector, r))
+				VMOVUPS(part, s.at(vector, r))
 			}
 		}
-		advance(registers*registerBytes, vector, table)
+		advance(registers*s.bytes, vector, table)
 	})
 	finish()
 }
 
-func gather() {
-	scaledRows("gatherAsm", "dst", func(row Mem, sum, scale reg.VecVirtual) {
+func (s instructionSet) gather() {
+	s.scaledRows("gather", "dst", func(row Mem, sum, scale reg.VecVirtual) {
 		VFMADD231PS(row, scale, sum)
 	}, true)
 }
 
-func scatter() {
-	scaledRows("scatterAsm", "src", func(row Mem, part, scale reg.VecVirtual) {
-		sum := YMM()
+func (s instructionSet) scatter() {
+	s.scaledRows("scatter", "src", func(row Mem, part, scale reg.VecVirtual) {
+		sum := s.vectors(1)[0]
 		VMOVUPS(row, sum)
 		VFMADD231PS(part, scale, sum)
 		VMOVUPS(sum, row)
