@@ -9,6 +9,7 @@ import (
 	"chuhe/game"
 	"chuhe/game/all"
 	"chuhe/internal/architecture"
+	"chuhe/internal/learn/replay"
 	"chuhe/mcts"
 	"chuhe/nn"
 )
@@ -71,10 +72,16 @@ type Train struct {
 	AverageShare  float64 `toml:"average_share" range:"0,1"`
 	ValueWeight   float32 `toml:"value_weight" range:"0,100"`
 	SearchWeight  float32 `toml:"search_weight" range:"0,1"`
+	SwingLimit    float32 `toml:"swing_limit" range:"0,2"`
 	TableShare    float64 `toml:"table_share" range:"0,0.5"`
 	WindowBase    int     `toml:"window_base" range:"1,1000000000"`
 	WindowShare   float64 `toml:"window_share" range:"0,1"`
 	WindowMB      float64 `toml:"window_mb" range:"0.01,1000000"`
+}
+
+// Targets returns the settings that make the value targets.
+func (t Train) Targets() replay.Targets {
+	return replay.Targets{SearchWeight: t.SearchWeight, SwingLimit: t.SwingLimit}
 }
 
 // Gate says how often a candidate is taken, and how it is judged.

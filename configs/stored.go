@@ -42,6 +42,7 @@ endgame_share = 0.0
 [train]
 stride_samples = 2_000_000
 window_mb = 2048
+swing_limit = 0.0
 table_share = 0.0
 `
 

@@ -28,7 +28,7 @@ type part struct {
 
 func newPart(run *export.Run) (*part, error) {
 	encoder, err := run.Network.NewEncoder(run.GameType)
-	return &part{run: run, encoder: encoder, sampler: replay.NewWindow(run.GameType, 0, run.Config.Train.SearchWeight).NewSampler()}, err
+	return &part{run: run, encoder: encoder, sampler: replay.NewWindow(run.GameType, 0, run.Config.Train.Targets()).NewSampler()}, err
 }
 
 func (p *part) len() int { return len(p.moveOffsets) - 1 }

@@ -129,7 +129,7 @@ func TestTrainingLearnsTheChampion(t *testing.T) {
 		input.Row(int(f))[0] += float32(0.03 + 0.03*random.Float64())
 	}
 	champion, _ := nn.NewEvaluator(run.Network, run.GameType)
-	window := replay.NewWindow(run.GameType, len(positions), 0)
+	window := replay.NewWindow(run.GameType, len(positions), replay.Targets{})
 	for _, g := range games {
 		if err := window.Add(g); err != nil {
 			t.Fatal(err)
@@ -164,7 +164,7 @@ func TestLessonsBlendTheStoredTarget(t *testing.T) {
 	m, _ := parsed(t, xiangqi.StartFEN).ParseMove("h2e2")
 	won := &data.Game{Plies: []data.Ply{{Move: m, Policy: data.Certain(m)}}, Result: game.FirstWins, Ending: data.Stated}
 	run := exporttest.Run(t, won)
-	window := replay.NewWindow(run.GameType, 1, 0)
+	window := replay.NewWindow(run.GameType, 1, replay.Targets{})
 	if err := window.Add(won); err != nil {
 		t.Fatal(err)
 	}

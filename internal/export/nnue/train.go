@@ -36,7 +36,7 @@ func Train(ctx context.Context, run *export.Run, o Options) (*Network, error) {
 	spent := func() float64 { return float64(time.Since(started)) / float64(o.Budget) }
 
 	positions := int(min(max(o.Budget.Seconds()*positionsPerSecond, minPositions), maxPositions))
-	window := replay.NewWindow(run.GameType, positions, run.Config.Train.SearchWeight)
+	window := replay.NewWindow(run.GameType, positions, run.Config.Train.Targets())
 	run.Visit(ctx, int64(positions), func(g *data.Game, _ float64) error {
 		o.Progress("reading the games", spent())
 		return window.Add(g)

@@ -54,7 +54,7 @@ func FuzzBatch(f *testing.F) {
 		if err != nil || b.check(want, gameType) != nil {
 			return
 		}
-		window := replay.NewWindow(gameType, 1000, 0.5)
+		window := replay.NewWindow(gameType, 1000, replay.Targets{SearchWeight: 0.5})
 		for _, g := range b.games {
 			Check(t, window.Add(g))
 		}

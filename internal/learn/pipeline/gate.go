@@ -75,7 +75,7 @@ func Gate(ctx context.Context, owner *rundir.Owner, options Options) error {
 	if setup.Starts, err = owner.Starts(); err != nil {
 		return err
 	}
-	recorder, unseen := newRecorder(owner.Dir.NewWriter(), config.SelfPlay, gameType), replay.NewWindow(gameType, math.MaxInt32, config.Train.SearchWeight)
+	recorder, unseen := newRecorder(owner.Dir.NewWriter(), config.SelfPlay, gameType), replay.NewWindow(gameType, math.MaxInt32, config.Train.Targets())
 	verdict, err := playTrial(ctx, config, gate.NewTrial(config.Gate, candidate, setup), recorder, newRepeats(archive, owner.State.CandidateAt), unseen, options)
 	if err = cmp.Or(err, recorder.close()); err != nil || verdict == nil {
 		return err

@@ -41,7 +41,7 @@ type holdout struct {
 }
 
 func newHoldout(c configs.Train, g game.Game, games int64) *holdout {
-	h := &holdout{gameType: g, valueWeight: c.ValueWeight, window: replay.NewWindow(g, math.MaxInt32, c.SearchWeight), best: math.MaxFloat32}
+	h := &holdout{gameType: g, valueWeight: c.ValueWeight, window: replay.NewWindow(g, math.MaxInt32, c.Targets()), best: math.MaxFloat32}
 	if games >= fewestGames {
 		h.stride = 1 << (bits.Len64(uint64(max(games/wantedGames, leastStride))) - 1)
 	}

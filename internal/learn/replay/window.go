@@ -2,8 +2,6 @@
 package replay
 
 import (
-	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 
@@ -30,9 +28,9 @@ const (
 // A Window holds the newest positions with their targets, for training to
 // sample. It is safe for concurrent use, and its memory is flat once it is full.
 type Window struct {
-	gameType     game.Game
-	searchWeight float32
-	entryBytes   int
+	gameType   game.Game
+	targets    Targets
+	entryBytes int
 
 	mu       sync.RWMutex
 	capacity int
@@ -42,11 +40,8 @@ type Window struct {
 }
 
 // NewWindow returns an empty window for up to capacity positions.
-//
-// A position's value target is searchWeight × its own search value + (1 − searchWeight) ×
-// the next position's target. After the last position comes the game's result.
-func NewWindow(g game.Game, capacity int, searchWeight float32) *Window {
-	return &Window{gameType: g, searchWeight: searchWeight, capacity: capacity, entryBytes: PositionBytes(g)}
+func NewWindow(g game.Game, capacity int, targets Targets) *Window {
+	return &Window{gameType: g, targets: targets, capacity: capacity, entryBytes: PositionBytes(g)}
 }
 
 // PositionBytes returns the memory that a window takes for each position.
@@ -107,7 +102,7 @@ func (w *Window) AddOldest(g *data.Game) (room bool, err error) {
 
 func (w *Window) entriesOf(g *data.Game) ([]byte, error) {
 	entries := make([]byte, 0, len(g.Plies)*w.entryBytes)
-	targets := make([]targetPly, 0, len(g.Plies))
+	plies := make([]targetPly, 0, len(g.Plies))
 	_, err := g.Replay(w.gameType, func(ply *data.Ply, s game.State, moves []game.Move) {
 		if !ply.Teaches() {
 			return
@@ -117,41 +112,13 @@ func (w *Window) entriesOf(g *data.Game) ([]byte, error) {
 			fields[placesAt+i], fields[rootsAt+i] = byte(slices.Index(moves, m)), ply.Policy.Roots[i]
 		}
 		entries = s.AppendSnapshot(append(entries, fields[:]...))
-		targets = append(targets, targetPly{ply, s.Mover()})
+		plies = append(plies, targetPly{ply, s.Mover()})
 	})
 	if err != nil {
 		return nil, err
 	}
-	w.setOutcomes(entries, targets, g)
+	w.setOutcomes(entries, plies, g)
 	return entries, nil
-}
-
-type targetPly struct {
-	*data.Ply
-	mover game.Seat
-}
-
-// setOutcomes works back from the result, blending in each position's search value.
-func (w *Window) setOutcomes(entries []byte, plies []targetPly, g *data.Game) {
-	var wins [2]float32 // by seat
-	for seat := range game.Seat(2) {
-		wins[seat] = float32(max(g.Result.Score(seat), 0))
-	}
-	weight := w.searchWeight
-	if g.Source == data.Imported {
-		weight = 0
-	}
-	for i, ply := range slices.Backward(plies) {
-		win, loss := &wins[ply.mover], &wins[ply.mover.Other()]
-		*win += weight * ((1-ply.Draw+ply.Value)/2 - *win)
-		*loss += weight * ((1-ply.Draw-ply.Value)/2 - *loss)
-		entry := entries[i*w.entryBytes:]
-		binary.LittleEndian.PutUint16(entry[winAt:], uint16(min(max(*win, 0), 1)*math.MaxUint16))
-		binary.LittleEndian.PutUint16(entry[lossAt:], uint16(min(max(*loss, 0), 1)*math.MaxUint16))
-		if g.Result == game.Ongoing {
-			entry[lenAt] |= noOutcome
-		}
-	}
 }
 
 // entry returns the memory of the n-th oldest position.

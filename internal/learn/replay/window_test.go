@@ -35,10 +35,10 @@ func closeTo(got []float32, want ...float32) bool {
 	return slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 })
 }
 
-// examplesOf returns the examples of a game's positions, by their number of plies from the start. Half of each target is its search value.
-func examplesOf(t *testing.T, g *data.Game) map[int]Example {
+// examplesOf returns the examples of a game's positions, by their number of plies from the start.
+func examplesOf(t *testing.T, targets Targets, g *data.Game) map[int]Example {
 	t.Helper()
-	window, plyOf := NewWindow(testGameType(), 100, 0.5), map[uint64]int{}
+	window, plyOf := NewWindow(testGameType(), 100, targets), map[uint64]int{}
 	if _, err := g.Replay(testGameType(), func(_ *data.Ply, s game.State, _ []game.Move) { plyOf[s.Key()] = len(plyOf) }); err != nil || window.Add(g) != nil {
 		t.Fatal(err)
 	}
@@ -49,14 +49,16 @@ func examplesOf(t *testing.T, g *data.Game) map[int]Example {
 	return examples
 }
 
+const h2e2, h9g7, h0g2, b2e2 = 0x2724, 0x9776, 0x0726, 0x2124
+
 func TestTargets(t *testing.T) {
-	const h2e2, h9g7, h0g2, b2e2 = 0x2724, 0x9776, 0x0726, 0x2124
+	half := Targets{SearchWeight: 0.5}
 	g := &data.Game{Result: game.FirstWins, Plies: []data.Ply{
 		{Move: h2e2, Value: 0.2, Draw: 0.4, Policy: data.NewPolicy([]game.Move{b2e2, h2e2}, []float32{0.08, 0.5})},
 		{Move: h9g7, Value: 0.6, Draw: 0, Policy: data.Certain(h9g7)},
 		{Move: h0g2},
 	}}
-	examples := examplesOf(t, g)
+	examples := examplesOf(t, half, g)
 	first, second := examples[0], examples[1]
 	// Black's view of the result is (0, 0, 1), and its search said (0.8, 0, 0.2).
 	if len(examples) != 2 || !closeTo(second.Outcome[:], 0.4, 0, 0.6) || !closeTo(first.Outcome[:], 0.5, 0.2, 0.3) {
@@ -68,23 +70,39 @@ func TestTargets(t *testing.T) {
 	}
 
 	g.Plies[2] = data.Ply{Move: h0g2, Draw: 1, ValueOnly: true}
-	if e := examplesOf(t, g)[2]; !closeTo(e.Outcome[:], 0.5, 0.5, 0) || slices.Max(e.Policy) != 0 {
+	if e := examplesOf(t, half, g)[2]; !closeTo(e.Outcome[:], 0.5, 0.5, 0) || slices.Max(e.Policy) != 0 {
 		t.Errorf("a ply with only a value gives %+v, want the outcome 0.5, 0.5, 0 and no policy", e)
 	}
 
 	g.Source = data.Imported
-	if e := examplesOf(t, g)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
+	if e := examplesOf(t, half, g)[0]; !closeTo(e.Outcome[:], 1, 0, 0) {
 		t.Errorf("an imported game's target is %v, want a plain win", e.Outcome)
 	}
 	g.Result = game.Ongoing
-	if e := examplesOf(t, g)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
+	if e := examplesOf(t, half, g)[1]; e.Outcome != [3]float32{} || slices.Max(e.Policy) != 1 {
 		t.Errorf("a game without a result gave %+v, want no outcome and a certain move", e)
+	}
+}
+
+func TestALargeSwingHoldsBackWhatFollowsIt(t *testing.T) {
+	// Red's value goes from 0.1 to 0, and then swings to 0.8. Red wins.
+	g := &data.Game{Result: game.FirstWins, Plies: []data.Ply{
+		{Move: h2e2, Value: 0.1, ValueOnly: true}, {Move: h9g7, ValueOnly: true}, {Move: h0g2, Value: 0.8, ValueOnly: true},
+	}}
+	for limit, want := range map[float32][]float32{0: {0.275, -0.45, 0.9}, 1: {0.275, -0.45, 0.9}, 0.16: {0.095, -0.09, 0.9}} {
+		got := make([]float32, len(want))
+		for ply, e := range examplesOf(t, Targets{SearchWeight: 0.5, SwingLimit: limit}, g) {
+			got[ply] = e.Outcome[0] - e.Outcome[2]
+		}
+		if !closeTo(got, want...) {
+			t.Errorf("with a limit of %v the movers' targets are %v, want %v", limit, got, want)
+		}
 	}
 }
 
 func TestWindowKeepsAndDrawsTheNewest(t *testing.T) {
 	const capacity = chunkEntries + 100
-	window, age := NewWindow(testGameType(), capacity, 0.15), map[uint64]int{}
+	window, age := NewWindow(testGameType(), capacity, Targets{}), map[uint64]int{}
 	added := 0
 	for _, g := range randomGames(150) {
 		_, _ = g.Replay(testGameType(), func(ply *data.Ply, s game.State, _ []game.Move) {
@@ -116,7 +134,7 @@ func FuzzStoredGamesGiveProbabilities(f *testing.F) {
 	f.Add(packed)
 	f.Fuzz(func(t *testing.T, packed []byte) {
 		games, _ := data.Unpack(packed)
-		window := NewWindow(testGameType(), 100, 0.5)
+		window := NewWindow(testGameType(), 100, Targets{0.5, 0.1})
 		for _, g := range games {
 			if window.Add(g) == nil && window.Len() > 0 {
 				for e := range window.NewSampler().Draw(10, 100, rand.New(rand.NewPCG(1, 1))) {

@@ -62,7 +62,7 @@ func NewLearner(config configs.Config, gameType game.Game, from *checkpoint.Chec
 	c := config.Train
 	l := &Learner{
 		config: config, gameType: gameType, inherited: inherited, progress: from.Progress,
-		window: replay.NewWindow(gameType, 0, c.SearchWeight), windowLimit: windowLimit(c, gameType),
+		window: replay.NewWindow(gameType, 0, c.Targets()), windowLimit: windowLimit(c, gameType),
 		backlog: float64(shards) * (4*float64(c.Batch) + 1000*c.Reuse),
 	}
 	l.changed.L = &l.mu
