@@ -28,8 +28,8 @@ func TestRunGrowsItsNetwork(t *testing.T) {
 }
 
 func TestMetricsHaveHeldOutLossesAndResignations(t *testing.T) {
-	// Nobody resigns, and a lead this small is often lost.
-	owner := newRun(t, "selfplay.resign_share=0", "selfplay.resign_value=0.1", "selfplay.simulations=4")
+	// Nobody resigns, and a lead this small is often lost. With no limit on swings, values leave zero sooner.
+	owner := newRun(t, "selfplay.resign_share=0", "selfplay.resign_value=0.1", "train.swing_limit=0", "selfplay.simulations=4")
 	judged := run(t, owner, Budget{Generations: 8}, 1).judged
 	m := judged[len(judged)-1]
 	if ratio := m.HeldOutPolicyLoss / m.PolicyLoss; ratio < 0.8 || ratio > 1.2 || m.HeldOutValueLoss <= 0 {

@@ -106,14 +106,14 @@ func generationScalars(before, m rundir.Metric) []scalar {
 	return scalars
 }
 
-// gainRecord leaves out a rating that is only a bound, since a chart would show it as a measurement.
+// gainRecord leaves out a rating that is only a bound, since a chart would show it as a measurement, and one against another built-in network.
 func gainRecord(at time.Time, gain rundir.Gain) []byte {
 	var scalars []scalar
 	r := trend.Of([]rundir.Gain{gain})
 	if r.Gain != nil && r.GainBound == "" {
 		scalars = append(scalars, scalar{"elo/over_half_the_positions", *r.Gain})
 	}
-	if r.Builtin != nil && r.BuiltinBound == "" {
+	if r.Builtin != nil && r.BuiltinBound == "" && !r.BuiltinReplaced {
 		scalars = append(scalars, scalar{"elo/over_builtin", *r.Builtin})
 	}
 	return scalarsRecord(at, gain.Positions, scalars)

@@ -23,7 +23,9 @@ type Report struct {
 	Builtin      *float64     `json:"builtin_elo"`
 	BuiltinError *float64     `json:"builtin_elo_error"`
 	BuiltinBound rating.Bound `json:"builtin_elo_bound,omitempty"`
-	Trend        Trend        `json:"trend,omitempty"`
+	// BuiltinReplaced says that the match was against another version's built-in network.
+	BuiltinReplaced bool  `json:"builtin_replaced,omitzero"`
+	Trend           Trend `json:"trend,omitempty"`
 	// GenerationsSince and CPUSecondsSince are the measurement's age. Only [Now] sets them, and only once the champion has changed.
 	GenerationsSince int     `json:"generations_since_measured,omitzero"`
 	CPUSecondsSince  float64 `json:"cpu_seconds_since_measured,omitzero"`
@@ -64,7 +66,7 @@ func Of(gains []rundir.Gain) Report {
 	gain, builtin := lead(last.EarlierPairs), lead(last.BuiltinPairs)
 	r := Report{
 		Gain: &gain.Elo, GainError: new(gain.Margin()), GainBound: gain.Bound, Generation: &last.Generation, Earlier: &last.Earlier,
-		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, last: last,
+		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, BuiltinReplaced: last.BuiltinReplaced, last: last,
 	}
 	flat := func(i rating.Interval) bool { return i.Elo < i.Margin()/2 && i.Margin() < stallMargin }
 	switch {
@@ -86,6 +88,9 @@ func (r Report) String() string {
 	text := fmt.Sprintf("generation %d %s against generation %d, which had half its positions", *r.Generation, outcome(r.last.EarlierPairs), *r.Earlier)
 	if r.last.BuiltinPairs != [5]int{} {
 		text += fmt.Sprintf(", and %s against the built-in network", outcome(r.last.BuiltinPairs))
+		if r.BuiltinReplaced {
+			text += " of another version"
+		}
 	}
 	if r.GenerationsSince > 0 {
 		since := time.Duration(r.CPUSecondsSince+0.5) * time.Second

@@ -2,6 +2,7 @@ package trend
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,5 +61,8 @@ func TestAReportShowsASweepAsGamesAndSaysItsAge(t *testing.T) {
 		"that was an earlier champion, 35 generations and 1m30s of processor time ago"
 	if r := Now(dir); r.String() != want || r.BuiltinBound != "unknown" {
 		t.Errorf("got %q with the bound %q, want %q and no bound", r, r.BuiltinBound, want)
+	}
+	if r := Of([]rundir.Gain{{BuiltinPairs: [5]int{2}, BuiltinReplaced: true}}); !strings.HasSuffix(r.String(), "the built-in network of another version") {
+		t.Errorf("got %q, want it to say that the built-in network was another", r)
 	}
 }

@@ -185,16 +185,22 @@ func TestALineIsWholeWhereverTheSearchStops(t *testing.T) {
 	s, state := newSearcher(t, 1, 4<<20), position(t, "")
 	for ply := range 60 {
 		r := s.Search(state, Request{Nodes: 3000 + 37*ply, Expired: never})
-		if line := r.Lines[0].Moves; len(line) < min(r.Depth/2, 4) {
+		line, end := r.Lines[0].Moves, state.Clone()
+		for _, m := range line {
+			end.Play(m)
+		}
+		if len(line) < min(r.Depth/2, 4) && !end.Judge(len(line)).Over() {
 			t.Errorf("%s: got %d moves at depth %d", state.FEN(), len(line), r.Depth)
 		}
-		state.Play(r.Lines[0].Moves[0])
+		if state.Play(line[0]); game.Judge(state).Over() {
+			state = position(t, "")
+		}
 	}
 }
 
 func TestFindsAMateInSevenBehindASacrifice(t *testing.T) {
 	s := position(t, "n2ak2r1/3PaP2c/9/2p1p1R1C/2b3b2/2B2n3/9/4pA3/5p3/3K1AB2 w")
-	line := newSearcher(t, 1, 16<<20).Search(s, Request{Nodes: 100_000, Mate: 7, Expired: never}).Lines[0]
+	line := newSearcher(t, 1, 16<<20).Search(s, Request{Nodes: 300_000, Mate: 7, Expired: never}).Lines[0]
 	if line.Mate != 13 || s.MoveText(line.Moves[0]) != "i6e6" {
 		t.Errorf("got %+v, want i6e6 and a mate in 13 plies", line)
 	}

@@ -11,16 +11,23 @@ import (
 	"chuhe/game/all"
 	"chuhe/internal/play/protocol"
 	"chuhe/internal/store/builtin"
+	"chuhe/internal/testing/nntest"
+	"chuhe/nn"
 )
 
 // eachSearch runs a test with a function that searches a position afresh.
 func eachSearch(t *testing.T, test func(t *testing.T, g game.Game, search func(s game.State, nodes int) Line)) {
 	t.Helper()
-	g, err := all.Find("xiangqi", game.Rules{})
+	network, err := builtin.Load("xiangqi")
 	if err != nil {
 		t.Fatal(err)
 	}
-	network, err := builtin.Load("xiangqi")
+	eachSearchWith(t, network, test)
+}
+
+func eachSearchWith(t *testing.T, network *nn.Network, test func(t *testing.T, g game.Game, search func(s game.State, nodes int) Line)) {
+	t.Helper()
+	g, err := all.Find("xiangqi", game.Rules{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,8 +67,10 @@ func TestAnOffenderThatCanVaryHasNotLost(t *testing.T) {
 	})
 }
 
+// The network is untrained, so that the search alone has to find it.
 func TestFindsTheShorterMateBehindALongerOne(t *testing.T) {
-	eachSearch(t, func(t *testing.T, g game.Game, search func(game.State, int) Line) {
+	_, untrained := nntest.Small(t, "xiangqi")
+	eachSearchWith(t, untrained, func(t *testing.T, g game.Game, search func(game.State, int) Line) {
 		s := parse(t, g, "9/3k5/2Pa1a3/9/9/9/9/6C2/9/4K4 w")
 		if line := search(s, 500_000); line.Mate != 5 || len(line.Moves) != 5 || s.MoveText(line.Moves[0]) != "c7c8" {
 			t.Errorf("got %+v, want c7c8 and mate in 5 plies", line)

@@ -1,5 +1,5 @@
 // Package builtin holds the networks that ship inside the program. Each was
-// trained from random weights, by the command in docs/performance.md.
+// trained from random weights, as docs/performance.md describes.
 package builtin
 
 import (
@@ -32,6 +32,11 @@ func Has(game string) bool {
 	_, err := fs.Stat(files, game+".safetensors")
 	return err == nil
 }
+
+// Edition counts the times that a game's built-in network has been replaced, so that results against different ones stay apart.
+func Edition(game string) int { return editions[game] }
+
+var editions = map[string]int{"xiangqi": 0}
 
 // Load returns a game's built-in network.
 func Load(game string) (*nn.Network, error) {

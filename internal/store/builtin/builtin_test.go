@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"hash/crc32"
 	"math/rand/v2"
 	"testing"
 
@@ -16,6 +17,21 @@ func TestNames(t *testing.T) {
 	} {
 		if got := Game(name); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+// A new network adds its checksum to the end of its game's list.
+func TestEachNetworkHasAnEditionOfItsOwn(t *testing.T) {
+	for name, sums := range map[string][]uint32{
+		"xiangqi":      {0x3bbe131d},
+		"banqi":        {0x7646495e},
+		"banqi-simple": {0xa6f03553},
+		"jieqi":        {0x931667cf},
+	} {
+		content, err := files.ReadFile(name + ".safetensors")
+		if got := crc32.ChecksumIEEE(content); err != nil || got != sums[len(sums)-1] || Edition(name) != len(sums)-1 {
+			t.Errorf("%s: got edition %d with the checksum %#08x and %v, want the last of %#08x", name, Edition(name), got, err, sums)
 		}
 	}
 }

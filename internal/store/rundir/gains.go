@@ -3,6 +3,8 @@ package rundir
 import (
 	"bytes"
 	"encoding/json"
+
+	"chuhe/internal/store/builtin"
 )
 
 const gainVersion = 1
@@ -20,18 +22,25 @@ type Gain struct {
 	// The pairs of games are counted by the champion's half-points, from 0 to 4.
 	EarlierPairs [5]int `json:"earlier_pairs"`
 	BuiltinPairs [5]int `json:"builtin_pairs"`
+	// BuiltinEdition says which built-in network played, and BuiltinReplaced that this program has another.
+	BuiltinEdition  int  `json:"builtin_edition,omitzero"`
+	BuiltinReplaced bool `json:"-"`
 }
 
 // AddGain stores a measurement. Only a process that owns the folder may call it.
 func (d *Dir) AddGain(g Gain) error {
-	g.Version = gainVersion
+	g.Version, g.BuiltinEdition = gainVersion, builtin.Edition(d.Config.Game)
 	return appendLine(d.file(gainsFile), g)
 }
 
 // Gains returns the measurements, oldest first. Training does not depend on them, so any that cannot be read are passed over.
 func (d *Dir) Gains() []Gain {
 	text, _ := d.readText(gainsFile)
-	return parseGains(text)
+	gains := parseGains(text)
+	for i := range gains {
+		gains[i].BuiltinReplaced = gains[i].BuiltinEdition != builtin.Edition(d.Config.Game)
+	}
+	return gains
 }
 
 func parseGains(text []byte) (gains []Gain) {

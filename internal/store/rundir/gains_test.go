@@ -1,16 +1,30 @@
 package rundir
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"testing"
+
+	"chuhe/internal/store/builtin"
 )
 
 func TestGainsOfVersion1(t *testing.T) {
 	text, err := os.ReadFile("testdata/gains-v1.jsonl")
-	want := Gain{1, 51, 314823, 37.700403, 31, 164113, [5]int{0, 0, 2, 0, 7}, [5]int{3}}
+	want := Gain{1, 51, 314823, 37.700403, 31, 164113, [5]int{0, 0, 2, 0, 7}, [5]int{3}, 0, false}
 	if got := parseGains(append(text, `{"version":1,"gener`...)); err != nil || !slices.Equal(got, []Gain{want}) {
 		t.Errorf("got %v and %+v, want %+v", err, got, want)
+	}
+}
+
+func TestGainsTellAReplacedBuiltinNetwork(t *testing.T) {
+	dir := &Dir{Path: t.TempDir()}
+	dir.Config.Game = "xiangqi"
+	if err := errors.Join(appendLine(dir.file(gainsFile), Gain{Version: 1, BuiltinEdition: builtin.Edition("xiangqi") - 1}), dir.AddGain(Gain{})); err != nil {
+		t.Fatal(err)
+	}
+	if gains := dir.Gains(); len(gains) != 2 || !gains[0].BuiltinReplaced || gains[1].BuiltinReplaced {
+		t.Errorf("got %+v, want only the first against a replaced network", gains)
 	}
 }
 

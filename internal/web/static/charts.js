@@ -25,7 +25,7 @@ export const ladderTitle = ({ ladder_zero }) => word("ladderElo", ladder_zero ==
 
 /** A panel with no points is hidden. @type {{title: string, points: (run: RunReport) => Point[]}[]} */
 const panels = [
-  { title: "againstBuiltin", points: measured("builtin_elo") },
+  { title: "againstBuiltin", points: (run) => measured("builtin_elo")({ ...run, measurements: run.measurements.filter((match) => !match.builtin_replaced) }) },
   { title: "recentGain", points: measured("recent_gain") },
   { title: "ladderElo", points: ladderPoints },
   { title: "valueLoss", points: each((gate) => gate.value_loss) },

@@ -211,6 +211,7 @@ export const dictionary = {
   gameCount: ["Games", "对局数"],
   recentGain: ["Elo gained in the run's second half", "较一半局面时的等级分"],
   againstBuiltin: ["Elo over the built-in network", "较内置网络的等级分"],
+  anotherBuiltin: [" (that of another version)", "（另一版本的内置网络）"],
   notMeasured: ["Not measured yet", "尚未测量"],
   stalled: ["The run seems to have stopped gaining.", "训练似乎已不再进步。"],
   sliding: ["The run has slid back: its champion is weaker than at half its positions.", "训练出现退步：冠军弱于一半局面时的网络。"],

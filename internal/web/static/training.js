@@ -20,7 +20,7 @@ const wasJudged = (gate) => gate.gate_wins + gate.gate_draws + gate.gate_losses 
 const recentGain = (match) => lead(match?.recent_gain, match?.recent_gain_error, match?.recent_gain_bound);
 
 /** @param {Measurement} [match] */
-const againstBuiltin = (match) => lead(match?.builtin_elo, match?.builtin_elo_error, match?.builtin_elo_bound);
+const againstBuiltin = (match) => lead(match?.builtin_elo, match?.builtin_elo_error, match?.builtin_elo_bound) + (match?.builtin_replaced ? word("anotherBuiltin") : "");
 
 /** Says which champion a measurement is of, and how far the run has gone since. @param {Measurement} match */
 function age({ measured_generation: measured }) {

@@ -97,6 +97,7 @@ interface Measurement {
   builtin_elo: number;
   builtin_elo_error: number;
   builtin_elo_bound?: string;
+  builtin_replaced?: boolean;
   trend?: string;
 }
 
