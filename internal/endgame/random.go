@@ -64,10 +64,26 @@ func (t *Tables) NewSampler() *Sampler {
 	return s
 }
 
-// Draw yields n positions, each good until the next: draws, and wins or losses with at least so many plies to the next capture or mate.
+// An Answer is a position's result. In a win or a loss, Distance counts the plies to the next capture or mate.
+type Answer struct {
+	Result   game.Result
+	Distance int
+}
+
+// Chances returns a seat's chances to win, draw and lose, as a network should learn them. A distant
+// win leans toward a draw, since a network that values all wins alike makes no progress without the tables.
+func (a Answer) Chances(seat game.Seat) (chances [3]float32) {
+	const halfWonAt = 100
+	sure := halfWonAt / float32(halfWonAt+a.Distance)
+	chances[1] = 1 - sure
+	chances[1-a.Result.Score(seat)] += sure
+	return chances
+}
+
+// Draw yields n positions whose results are exact, each good until the next.
 // Most come from one block of one table, since reading a block costs more than learning from a position.
-func (s *Sampler) Draw(n, leastDistance int, random *rand.Rand) iter.Seq2[game.State, game.Result] {
-	return func(yield func(game.State, game.Result) bool) {
+func (s *Sampler) Draw(n int, random *rand.Rand) iter.Seq2[game.State, Answer] {
+	return func(yield func(game.State, Answer) bool) {
 		for left := n; left > 0; {
 			x := s.tables.byMaterial[s.materials[int(distuv.NewCategorical(s.weights, random).Rand())]].index()
 			first := random.IntN(x.Size()) / tablefile.BlockValues * tablefile.BlockValues
@@ -77,8 +93,8 @@ func (s *Sampler) Draw(n, leastDistance int, random *rand.Rand) iter.Seq2[game.S
 				if !s.position.SetUp(p.Pieces, p.Mover) {
 					continue
 				}
-				if value, ok := s.tables.lookUp(&s.position); ok && (value == tablefile.Draw || !value.Undecided() && value.Distance() >= leastDistance) {
-					if left--; !yield(&s.position, resultOf(value, p.Mover)) {
+				if value, ok := s.tables.lookUp(&s.position); ok && (value == tablefile.Draw || !value.Undecided()) {
+					if left--; !yield(&s.position, Answer{resultOf(value, p.Mover), value.Distance()}) {
 						return
 					}
 				}

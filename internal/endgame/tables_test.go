@@ -389,14 +389,25 @@ func TestTheGoldenTableOpensWhole(t *testing.T) {
 func TestSamplesHaveTheirTablesResults(t *testing.T) {
 	tables, results, random := Builtin(usual), map[game.Result]int{}, rand.New(rand.NewPCG(4, 4))
 	for range 40 {
-		for s, result := range tables.NewSampler().Draw(3, 10, random) {
-			best := tables.Moves(must(usual.Parse(s.FEN())))[0]
-			if results[result]++; int(best.Outlook/Wins) != result.Score(s.Mover()) || result != game.Draw && best.Distance < 10 {
-				t.Errorf("%s is given as %v, and its best move is %+v; want that result, and no quick win", s.FEN(), result, best)
+		for s, answer := range tables.NewSampler().Draw(3, random) {
+			// A side with no move has lost, and a move that mates has no distance.
+			best := append(tables.Moves(must(usual.Parse(s.FEN()))), Move{Outlook: Loses})[0]
+			if results[answer.Result]++; int(best.Outlook/Wins) != answer.Result.Score(s.Mover()) || answer.Result != game.Draw && max(best.Distance, 1) != max(answer.Distance, 1) {
+				t.Errorf("%s is given as %+v, and its best move is %+v; want that result and distance", s.FEN(), answer, best)
 			}
 		}
 	}
 	if results[game.Draw] == 0 || results[game.FirstWins] == 0 || results[game.Draw]+results[game.FirstWins]+results[game.SecondWins] != 120 {
 		t.Errorf("got %v, want 120 positions, with wins and draws", results)
+	}
+}
+
+func TestADistantWinLeansTowardADraw(t *testing.T) {
+	for answer, want := range map[Answer][3]float32{
+		{game.Draw, 0}: {0, 1, 0}, {game.FirstWins, 0}: {1, 0, 0}, {game.FirstWins, 100}: {0.5, 0.5, 0}, {game.SecondWins, 100}: {0, 0.5, 0.5},
+	} {
+		if got := answer.Chances(0); got != want {
+			t.Errorf("%+v: got %v for Red, want %v", answer, got, want)
+		}
 	}
 }

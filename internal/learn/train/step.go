@@ -134,12 +134,8 @@ func (l *Learner) differentiate(i int, st step) (err error) {
 	random := rand.New(&s.source)
 	g.Batch.Reset()
 	if s.exact != nil {
-		// Most random positions are won by a quick capture, and learning those cost strength.
-		const leastDistance = 10
-		for state, result := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), leastDistance, random) {
-			var outcome [3]float32
-			outcome[1-result.Score(state.Mover())] = 1
-			g.Batch.Add(s.encoder.Position(state, random.IntN(l.spec.Encoding.Symmetries)), nil, nil, outcome)
+		for state, answer := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), random) {
+			g.Batch.Add(s.encoder.Position(state, random.IntN(l.spec.Encoding.Symmetries)), nil, nil, answer.Chances(state.Mover()))
 		}
 	}
 	for e := range s.sampler.Draw(l.config.Train.Batch-g.Batch.Len(), st.newest, random) {

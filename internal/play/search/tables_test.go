@@ -68,9 +68,9 @@ func TestTheResultOfATableIsKeptToTheEnd(t *testing.T) {
 	without, _ := newSearcher(t, endgame.Off)
 	results := map[game.Result]int{}
 	for seed := range uint64(24) {
-		for start, result := range with.tables.NewSampler().Draw(1, 0, rand.New(rand.NewPCG(seed, 0))) {
+		for start, answer := range with.tables.NewSampler().Draw(1, rand.New(rand.NewPCG(seed, 0))) {
 			s, seat := parse(t, g, start.FEN()), game.Seat(seed%2)
-			if result == game.WinFor(seat.Other()) {
+			if answer.Result == game.WinFor(seat.Other()) {
 				seat = seat.Other()
 			}
 			for !game.Judge(s).Over() {
@@ -81,10 +81,10 @@ func TestTheResultOfATableIsKeptToTheEnd(t *testing.T) {
 				player.Jump(s)
 				s.Play(player.Search(t.Context(), Request{Limits: protocol.Limits{Nodes: nodes}}).Best.Moves[0])
 			}
-			if got := game.Judge(s); got.Result.Score(seat) < result.Score(seat) {
-				t.Errorf("%s ended %+v, want %v", start.FEN(), got, result)
+			if got := game.Judge(s); got.Result.Score(seat) < answer.Result.Score(seat) {
+				t.Errorf("%s ended %+v, want %v", start.FEN(), got, answer.Result)
 			}
-			results[result]++
+			results[answer.Result]++
 		}
 	}
 	if results[game.Draw] == 0 || results[game.FirstWins] == 0 {
@@ -111,9 +111,9 @@ func TestAWinThatComesTooLateStillFollowsTheTable(t *testing.T) {
 	with, g := newSearcher(t, "")
 	tried := 0
 	for seed := range uint64(150) {
-		for start, result := range with.tables.NewSampler().Draw(1, 0, rand.New(rand.NewPCG(seed, 1))) {
+		for start, answer := range with.tables.NewSampler().Draw(1, rand.New(rand.NewPCG(seed, 1))) {
 			s, seat := parse(t, g, strings.Replace(start.FEN(), " 0 1", " 100 51", 1)), start.Mover()
-			if result != game.WinFor(seat) || with.tables.Moves(s)[0].Outlook != endgame.MayWin {
+			if answer.Result != game.WinFor(seat) || with.tables.Moves(s)[0].Outlook != endgame.MayWin {
 				continue
 			}
 			for tried++; !game.Judge(s).Over(); {

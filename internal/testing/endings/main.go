@@ -54,8 +54,8 @@ func must[T any](value T, err error) T {
 // fromTables returns a function that draws a position, and gives nil if that has another result.
 func fromTables(sampler *endgame.Sampler, won bool, random *rand.Rand) func() game.State {
 	return func() game.State {
-		for s, result := range sampler.Draw(1, 0, random) {
-			if won && result == game.WinFor(s.Mover()) || !won && result == game.Draw {
+		for s, answer := range sampler.Draw(1, random) {
+			if won && answer.Result == game.WinFor(s.Mover()) || !won && answer.Result == game.Draw {
 				return s
 			}
 		}
