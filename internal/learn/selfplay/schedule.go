@@ -10,8 +10,7 @@ import (
 // maxSimulations is also the upper limit of selfplay.simulations.
 const maxSimulations = 10_000
 
-// searchAt returns the search of a run that has played so many positions. A weak
-// network learns fastest from many cheap games, and a strong one from better ones.
+// searchAt returns the search of a run that has played so many positions.
 func searchAt(c configs.SelfPlay, positions int64) mcts.Gumbel {
 	growth := 1.0
 	if c.SimulationsPositions > 0 && positions > 0 {
