@@ -11,12 +11,15 @@ import (
 	"chuhe/nn"
 )
 
-// Checkpoints come often while a run is young. A kill costs the training since
-// the last, which the next start does again from the stored games.
+// Checkpoints come often while a run is young. A kill costs only the training since the last, which the
+// next start does again from the stored games. A grown network's are tens of megabytes, so they come seldom.
 const (
 	shortestCheckpointInterval = time.Second
-	longestCheckpointInterval  = 20 * time.Second
+	longestCheckpointInterval  = 2 * time.Minute
 )
+
+// stockInterval bounds the time that a kill can leave uncounted.
+const stockInterval = 20 * time.Second
 
 func nextInterval(last time.Duration) time.Duration { return min(last*3/2, longestCheckpointInterval) }
 
@@ -58,13 +61,16 @@ type saver struct {
 	clock      clock
 	observer   Observer
 	judgements chan judgement
+	// learned counts the positions in the last checkpoint that this call has stored.
+	learned int64
 }
 
 // save runs until judgements is closed. At an error it calls fail and writes nothing more.
 func (s *saver) save(fail func()) (err error) {
 	interval := shortestCheckpointInterval
-	timer := time.NewTimer(interval)
+	timer, stock := time.NewTimer(interval), time.NewTicker(stockInterval)
 	defer timer.Stop()
+	defer stock.Stop()
 	for err == nil {
 		select {
 		case j, open := <-s.judgements:
@@ -76,6 +82,8 @@ func (s *saver) save(fail func()) (err error) {
 			err = s.checkpoint()
 			interval = nextInterval(interval)
 			timer.Reset(interval)
+		case <-stock.C:
+			err = takeStock(s.owner, s.learned, s.clock)
 		}
 	}
 	fail()
@@ -107,15 +115,20 @@ func (s *saver) checkpoint() error {
 	if err := s.recorder.flush(); err != nil {
 		return err
 	}
+	s.learned = state.Positions
 	return saveCheckpoint(s.owner, state, s.clock)
 }
 
-// saveCheckpoint also stores the time spent, and deletes the games that are over the budget.
 func saveCheckpoint(owner *rundir.Owner, state *checkpoint.Checkpoint, c clock) error {
 	if err := state.Save(owner.CheckpointPath()); err != nil {
 		return err
 	}
-	return owner.TakeStock(state.Positions, func(s *rundir.State) { s.CPUSeconds, s.WallSeconds = c.read() })
+	return takeStock(owner, state.Positions, c)
+}
+
+// takeStock stores the time spent, and deletes the games that are over the budget, if they have been learned.
+func takeStock(owner *rundir.Owner, learned int64, c clock) error {
+	return owner.TakeStock(learned, func(s *rundir.State) { s.CPUSeconds, s.WallSeconds = c.read() })
 }
 
 // loadTraining returns a folder's champion and its checkpoint.
