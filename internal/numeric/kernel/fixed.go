@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // These kernels evaluate a network in 16-bit integers. Every form of one gives the same bits.
 // Sums wrap around, so that adding a row and taking it away again always cancel.
@@ -42,24 +45,18 @@ const MaxInputs = 4096
 
 // A FixedLayer is a fully connected layer. Assembly reads its fields in this order.
 type FixedLayer struct {
-	// pairs has, for each strip of [Lanes] outputs, for each pair of inputs, for each output, the pair's weights.
-	pairs        []int16
+	// rows has, for each strip of [Lanes] outputs, a row of weights for each input. So a kernel can skip an input of zero, as three in five are.
+	rows         []int16
 	bias         []int32
 	shift, floor int64
-	// rows has the same weights for the kernels that skip an input of zero, as three in five are: for each strip, a row for each input.
-	rows []int16
 }
 
 // NewFixedLayer takes a row of weights for each input. They have shift fraction bits, and floor is the least output.
 func NewFixedLayer(weights []int16, bias []int32, shift, floor int64) FixedLayer {
-	l, inputs := FixedLayer{bias: bias, shift: shift, floor: floor}, len(weights)/len(bias)
+	l := FixedLayer{bias: bias, shift: shift, floor: floor}
 	for strip := 0; strip < len(bias); strip += Lanes {
-		for pair := 0; pair < inputs; pair += 2 {
-			first, second := weights[pair*len(bias)+strip:][:Lanes], weights[(pair+1)*len(bias)+strip:][:Lanes]
-			l.rows = append(append(l.rows, first...), second...)
-			for i := range Lanes {
-				l.pairs = append(l.pairs, first[i], second[i])
-			}
+		for row := range slices.Chunk(weights, len(bias)) {
+			l.rows = append(l.rows, row[strip:][:Lanes]...)
 		}
 	}
 	return l

@@ -71,13 +71,10 @@ store:
 	BGT    strip
 	RET
 
-// EIGHT_OUTPUTS adds the products of the pair of inputs in V28 and V29 to two registers of totals.
-#define EIGHT_OUTPUTS(low, high) \
-	VLD2.P 32(R1), [V16.H8, V17.H8] \
-	SMLAL(low, 16, 28)              \
-	SMLAL2(high, 16, 28)            \
-	SMLAL(low, 17, 29)              \
-	SMLAL2(high, 17, 29)
+// EIGHT_OUTPUTS adds the products of the input in V28 and a register of weights to two registers of totals.
+#define EIGHT_OUTPUTS(low, high, weights) \
+	SMLAL(low, weights, 28) \
+	SMLAL2(high, weights, 28)
 
 #define NARROW(d, low, high) \
 	SSHL4S(low, low, 30)   \
@@ -105,14 +102,15 @@ strip:
 	MOVD   units_base+24(FP), R2
 	MOVD   units_len+32(FP), R3
 
-pair:
-	VLD2R.P 4(R2), [V28.H8, V29.H8]
-	EIGHT_OUTPUTS(0, 1)
-	EIGHT_OUTPUTS(2, 3)
-	EIGHT_OUTPUTS(4, 5)
-	EIGHT_OUTPUTS(6, 7)
-	SUBS    $2, R3
-	BGT     pair
+unit:
+	VLD1R.P 2(R2), [V28.H8]
+	VLD1.P  64(R1), [V16.H8, V17.H8, V18.H8, V19.H8]
+	EIGHT_OUTPUTS(0, 1, 16)
+	EIGHT_OUTPUTS(2, 3, 17)
+	EIGHT_OUTPUTS(4, 5, 18)
+	EIGHT_OUTPUTS(6, 7, 19)
+	SUBS    $1, R3
+	BGT     unit
 
 	NARROW(16, 0, 1)
 	NARROW(17, 2, 3)

@@ -1758,11 +1758,11 @@ done68:
 	VZEROUPPER
 	RET
 
-// func layerAsm(dst []int16, units []int16, layer *struct{pairs []int16; bias []int32; shift int64; floor int64; rows []int16})
+// func layerAsm(dst []int16, units []int16, layer *struct{rows []int16; bias []int32; shift int64; floor int64})
 // Requires: AVX, AVX2, POPCNT
 TEXT ·layerAsm(SB), $16416-56
 	MOVQ         layer+48(FP), AX
-	MOVQ         64(AX), CX
+	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         48(AX), BX
 	VMOVQ        BX, X0
@@ -1935,11 +1935,11 @@ DATA firstPlaces<>+28(SB)/2, $0x0040
 DATA firstPlaces<>+30(SB)/2, $0x0040
 GLOBL firstPlaces<>(SB), RODATA|NOPTR, $32
 
-// func layerWide(dst []int16, units []int16, layer *struct{pairs []int16; bias []int32; shift int64; floor int64; rows []int16})
+// func layerWide(dst []int16, units []int16, layer *struct{rows []int16; bias []int32; shift int64; floor int64})
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VNNI, POPCNT
 TEXT ·layerWide(SB), $16416-56
 	MOVQ         layer+48(FP), AX
-	MOVQ         64(AX), CX
+	MOVQ         (AX), CX
 	MOVQ         24(AX), DX
 	MOVQ         48(AX), BX
 	VMOVQ        BX, X0

@@ -11,7 +11,7 @@ const maxInputs = 4096
 
 // beginLayer starts a kernel that applies a kernel.FixedLayer, and loads the layer.
 func beginLayer(name string, s instructionSet) (weights, bias reg.Register, shift, floor reg.VecVirtual) {
-	TEXT(name, 0, "func(dst, units []int16, layer *struct{ pairs []int16; bias []int32; shift, floor int64; rows []int16 })")
+	TEXT(name, 0, "func(dst, units []int16, layer *struct{ rows []int16; bias []int32; shift, floor int64 })")
 	layer := Dereference(Param("layer"))
 	weights, bias = Load(layer.Field("rows").Base(), GP64()), Load(layer.Field("bias").Base(), GP64())
 	shift, floor = XMM(), s.vectors(1)[0]
