@@ -43,10 +43,22 @@ func (w *Window) NewSampler() *Sampler {
 // positions of a window that is not empty. Each is good until the next.
 func (s *Sampler) Draw(n, newest int, random *rand.Rand) iter.Seq[*Example] {
 	return func(yield func(*Example) bool) {
-		s.fetch(n, newest, random)
+		s.fetch(n, func(int) int { return random.IntN(min(newest, s.window.count)) })
 		for entry := range slices.Chunk(s.entries, s.window.entryBytes) {
-			s.example.load(entry)
-			if !yield(&s.example) {
+			if s.example.load(entry); !yield(&s.example) {
+				return
+			}
+		}
+	}
+}
+
+// Show yields each card with its example, which is good until the next. A position that has since left the window gives way to another.
+func (s *Sampler) Show(cards []Card) iter.Seq2[Card, *Example] {
+	return func(yield func(Card, *Example) bool) {
+		w := s.window
+		s.fetch(len(cards), func(i int) int { return int((w.added - 1 - cards[i].serial) % uint64(w.count)) })
+		for i, card := range cards {
+			if s.example.load(s.entries[i*w.entryBytes:][:w.entryBytes]); !yield(card, &s.example) {
 				return
 			}
 		}
@@ -65,14 +77,13 @@ func (s *Sampler) Replay(g *data.Game, visit func(*Example)) error {
 
 // fetch copies entries in one tight loop, which lets their cache misses overlap
 // and holds the lock only briefly.
-func (s *Sampler) fetch(n, newest int, random *rand.Rand) {
+func (s *Sampler) fetch(n int, ageOf func(i int) int) {
 	w := s.window
 	w.mu.RLock()
 	defer w.mu.RUnlock()
-	span := min(newest, w.count)
 	s.picks, s.entries = s.picks[:0], s.entries[:0]
-	for range n {
-		s.picks = append(s.picks, w.count-1-random.IntN(span))
+	for i := range n {
+		s.picks = append(s.picks, w.count-1-ageOf(i))
 	}
 	for _, pick := range s.picks {
 		s.entries = append(s.entries, w.entry(pick)...)

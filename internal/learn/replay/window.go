@@ -37,6 +37,8 @@ type Window struct {
 	// The chunks, end to end, hold count entries from the oldest on.
 	chunks        [][]byte
 	oldest, count int
+	// added is the serial number of the next new position.
+	added uint64
 }
 
 // NewWindow returns an empty window for up to capacity positions.
@@ -80,6 +82,7 @@ func (w *Window) Add(g *data.Game) error {
 		}
 		copy(w.entry(w.count), entry)
 		w.count++
+		w.added++
 	}
 	w.trim()
 	return err

@@ -3,6 +3,7 @@ package train
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ type Learner struct {
 	gameType  game.Game
 	inherited int64
 	window    *replay.Window
+	deck      *replay.Deck
 	// windowLimit is how many positions the window's memory allows.
 	windowLimit int
 	shards      []*shard
@@ -49,6 +51,8 @@ type Learner struct {
 // A shard is one thread's part of a step's batch.
 type shard struct {
 	sampler *replay.Sampler
+	// cards are the step's positions from the window. The endgame tables fill the rest of the batch.
+	cards []replay.Card
 	// exact is nil for a game without endgame tables.
 	exact   *endgame.Sampler
 	encoder game.Encoder
@@ -67,12 +71,17 @@ func NewLearner(config configs.Config, gameType game.Game, from *checkpoint.Chec
 	}
 	l.changed.L = &l.mu
 	l.window.Resize(l.windowSize(from.Positions))
+	l.deck = l.window.NewDeck(rand.NewPCG(uint64(config.Seed), uint64(from.Steps)).Uint64())
 	for range shards {
 		encoder, err := from.Spec.NewEncoder(gameType)
 		if err != nil {
 			return nil, err
 		}
-		l.shards = append(l.shards, &shard{sampler: l.window.NewSampler(), exact: endgame.Builtin(gameType).NewSampler(), encoder: encoder})
+		s := &shard{sampler: l.window.NewSampler(), cards: make([]replay.Card, c.Batch), exact: endgame.Builtin(gameType).NewSampler(), encoder: encoder}
+		if s.exact != nil {
+			s.cards = s.cards[int(math.Round(c.TableShare*float64(c.Batch))):]
+		}
+		l.shards = append(l.shards, s)
 	}
 	return l, l.adopt(from)
 }

@@ -17,7 +17,6 @@ type step struct {
 	taken, finished int
 	settings        graph.Step
 	number          int64
-	newest          int
 	// updates is false for a step that only adds to the gradient.
 	updates bool
 }
@@ -79,10 +78,13 @@ func (l *Learner) beginStep() {
 			return
 		}
 	}
+	for _, s := range l.shards {
+		l.deck.Deal(s.cards, l.windowSize(p.Positions))
+	}
 	stride := strideAt(c, p)
 	lastDemanded := l.span > 0 && p.Owed < float64(2*l.BatchSize())
 	l.step = step{
-		phase: differentiating, number: p.Steps + 1, newest: l.windowSize(p.Positions), updates: (p.Steps+1)%stride == 0 || lastDemanded,
+		phase: differentiating, number: p.Steps + 1, updates: (p.Steps+1)%stride == 0 || lastDemanded,
 		settings: graph.Step{Number: p.Steps/stride + 1, Rate: Rate(c, p, len(l.shards)), WeightDecay: c.WeightDecay, Averaging: l.averaging(p)},
 	}
 }
@@ -127,19 +129,19 @@ func (l *Learner) endPhase() {
 	}
 }
 
-// differentiate is called without the lock. Its samples depend only on the step and the window.
+// differentiate is called without the lock. Its samples do not depend on the thread that runs it.
 func (l *Learner) differentiate(i int, st step) (err error) {
 	s, g := l.shards[i], l.graphs[i]
 	s.source.Seed(uint64(l.config.Seed), samplingStream+uint64(st.number)<<16+uint64(i))
 	random := rand.New(&s.source)
 	g.Batch.Reset()
 	if s.exact != nil {
-		for state, answer := range s.exact.Draw(int(math.Round(l.config.Train.TableShare*float64(l.config.Train.Batch))), random) {
+		for state, answer := range s.exact.Draw(l.config.Train.Batch-len(s.cards), random) {
 			g.Batch.Add(s.encoder.Position(state, random.IntN(l.spec.Encoding.Symmetries)), nil, nil, answer.Chances(state.Mover()))
 		}
 	}
-	for e := range s.sampler.Draw(l.config.Train.Batch-g.Batch.Len(), st.newest, random) {
-		symmetry := random.IntN(l.spec.Encoding.Symmetries)
+	for card, e := range s.sampler.Show(s.cards) {
+		symmetry := int(card.Use % uint(l.spec.Encoding.Symmetries))
 		g.Batch.Add(s.encoder.Position(e.State, symmetry), s.encoder.Moves(e.State, e.Moves, symmetry), e.Policy, e.Outcome)
 	}
 	if s.losses, err = g.Backward(); err != nil {
