@@ -49,8 +49,8 @@ func TestWorkerFollowsTheOrders(t *testing.T) {
 	pairs := hub.takenPairs()
 	first, second := pairs[0].Games[0], pairs[0].Games[1]
 	if pairs[0].Generation != 20 || first.Source != data.Gate || first.Generation != champion.Generation ||
-		!slices.Equal(first.Plies[:4], second.Plies[:4]) || slices.Equal(first.Plies, second.Plies) {
-		t.Errorf("got the pair %+v and %+v for generation %d, want two different games with one opening", first, second, pairs[0].Generation)
+		!slices.Equal(first.Plies[:4], second.Plies[:4]) || first.Candidate == second.Candidate {
+		t.Errorf("got the pair %+v and %+v for generation %d, want one opening with the candidate in each seat", first, second, pairs[0].Generation)
 	}
 	if got := w.follower.current.Load().SelfPlay.Champion; !slices.Equal(got.Weights, champion.Weights) || len(w.follower.networks) != 2 {
 		t.Errorf("the worker has other weights, or keeps %d networks, want the champion's weights and 2 networks", len(w.follower.networks))
