@@ -24,7 +24,7 @@ func TestNames(t *testing.T) {
 // A new network adds its checksum to the end of its game's list.
 func TestEachNetworkHasAnEditionOfItsOwn(t *testing.T) {
 	for name, sums := range map[string][]uint32{
-		"xiangqi":      {0x3bbe131d, 0x9c7b89da},
+		"xiangqi":      {0x3bbe131d, 0x9c7b89da, 0x1bbecf73},
 		"banqi":        {0x7646495e},
 		"banqi-simple": {0xa6f03553},
 		"jieqi":        {0x931667cf},
