@@ -80,7 +80,7 @@ func Gate(ctx context.Context, owner *rundir.Owner, options Options) error {
 	if err = cmp.Or(err, recorder.close()); err != nil || verdict == nil {
 		return err
 	}
-	heldOut, err := train.Measure(candidate, gameType, unseen, measuredSamples, unseen.Len())
+	heldOut, err := train.Measure(champion, gameType, unseen, measuredSamples, unseen.Len())
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,16 @@ func TestMetricsHaveHeldOutLossesAndResignations(t *testing.T) {
 	}
 }
 
+func TestHeldOutLossesRestOnAWholeGeneration(t *testing.T) {
+	// A network that hardly learns has the same losses everywhere. The gate's two games alone would miss them by far more.
+	owner := newRun(t, "train.rate=1e-6", "selfplay.simulations=4", "gate.generation_base=10000", "gate.min_pairs=1", "gate.max_pairs=1")
+	for _, m := range run(t, owner, Budget{Generations: 3}, 1).judged {
+		if ratio := m.HeldOutPolicyLoss / m.PolicyLoss; ratio < 0.96 || ratio > 1.04 {
+			t.Errorf("generation %d: the policy's loss is %.3f held out and %.3f in training, want them within 4%%", m.Generation, m.HeldOutPolicyLoss, m.PolicyLoss)
+		}
+	}
+}
+
 func TestTrainWarnsOfOverfitting(t *testing.T) {
 	owner := newRun(t, "selfplay.simulations=4", "selfplay.max_plies=100")
 	run(t, owner, Budget{Positions: 14_000}, 1)

@@ -235,18 +235,14 @@ func (l *loop) spent() bool { return l.budget.Generations > 0 && l.judged >= l.b
 // conclude acts on a verdict. It is called with the lock held.
 func (l *loop) conclude(candidate *nn.Network, verdict gate.Verdict) {
 	l.trial, l.generation, l.judged = nil, l.generation+1, l.judged+1
-	measured := candidate
-	if !l.config.Gate.Enabled {
-		// Nothing has been played since the candidate was taken.
-		measured = l.champion
-	}
+	// Too few games have been played since the candidate was taken to measure it by.
+	// A champion that cannot be evaluated has failed before this, in its games.
+	heldOut, _ := l.learner.HeldOut(l.champion)
 	if verdict.Promoted {
 		l.champion = candidate
 	}
 	l.announce()
 	progress := l.learner.Progress()
-	// A network that cannot be evaluated has failed before this, in its games.
-	heldOut, _ := l.learner.HeldOut(measured)
 	m := newMetric(verdict, progress, heldOut, l.clock)
 	m.LearningRate = l.learner.Rate(progress)
 	l.recorder.fill(&m, l.before)

@@ -36,7 +36,7 @@ type Metric struct {
 	GameLength float64 `json:"game_length"`
 	DrawRate   float64 `json:"draw_rate"`
 
-	// The losses on positions that were played after the network was taken.
+	// The losses of the champion that the candidate faced, on positions that were played after it was taken.
 	HeldOutValueLoss  float64 `json:"held_out_value_loss,omitzero"`
 	HeldOutPolicyLoss float64 `json:"held_out_policy_loss,omitzero"`
 	// PlayedOut counts the games that went on where they could have been resigned.
