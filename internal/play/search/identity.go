@@ -14,7 +14,7 @@ import (
 // the behaviour of its search, and so keeps stored results of different searches apart.
 const (
 	MCTSSignature      = "f74c924afc180cd9"
-	AlphaBetaSignature = "8b51afe179d276aa"
+	AlphaBetaSignature = "cad482bcef76361b"
 )
 
 // MCTSSignatures has MCTS's signature in each built-in game, since a change may touch only the games with chance.

@@ -36,7 +36,7 @@ func Has(game string) bool {
 // Edition counts the times that a game's built-in network has been replaced, so that results against different ones stay apart.
 func Edition(game string) int { return editions[game] }
 
-var editions = map[string]int{"xiangqi": 2}
+var editions = map[string]int{"xiangqi": 3, "jieqi": 1}
 
 // Load returns a game's built-in network.
 func Load(game string) (*nn.Network, error) {

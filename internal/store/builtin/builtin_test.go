@@ -24,10 +24,10 @@ func TestNames(t *testing.T) {
 // A new network adds its checksum to the end of its game's list.
 func TestEachNetworkHasAnEditionOfItsOwn(t *testing.T) {
 	for name, sums := range map[string][]uint32{
-		"xiangqi":      {0x3bbe131d, 0x9c7b89da, 0x1bbecf73},
+		"xiangqi":      {0x3bbe131d, 0x9c7b89da, 0x1bbecf73, 0xe0ad9b49},
 		"banqi":        {0x7646495e},
 		"banqi-simple": {0xa6f03553},
-		"jieqi":        {0x931667cf},
+		"jieqi":        {0x931667cf, 0xb78d175f},
 	} {
 		content, err := files.ReadFile(name + ".safetensors")
 		if got := crc32.ChecksumIEEE(content); err != nil || got != sums[len(sums)-1] || Edition(name) != len(sums)-1 {
