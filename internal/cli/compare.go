@@ -24,7 +24,7 @@ type compareCommand struct {
 	Rules     string         `placeholder:"R" help:"Repetition rules: asian (default) or check-only."`
 	Init      string         `xor:"start" placeholder:"NET" help:"Begin every run from this network."`
 	From      string         `xor:"start" placeholder:"RUN" help:"Go on from a copy of this run, with its games. The config stored stands for its own settings."`
-	Games     int            `default:"200" placeholder:"N" help:"Games for each run (default: 200)."`
+	Games     int            `default:"200" placeholder:"N" help:"Games that rate each run (default: 200). More are played to draw its learning curve."`
 	Limit     string         `default:"nodes=100" placeholder:"SETTINGS" help:"The networks' settings in them, as in arena (default: nodes=100)."`
 	Opponent  string         `placeholder:"PLAYER" help:"Whom each run plays (default: the runs of the other configs)."`
 	Threads   int            `placeholder:"N" help:"Runs or games at a time (default: one a core)."`
