@@ -68,16 +68,30 @@ func Of(gains []rundir.Gain) Report {
 		Gain: &gain.Elo, GainError: new(gain.Margin()), GainBound: gain.Bound, Generation: &last.Generation, Earlier: &last.Earlier,
 		Builtin: &builtin.Elo, BuiltinError: new(builtin.Margin()), BuiltinBound: builtin.Bound, BuiltinReplaced: last.BuiltinReplaced, last: last,
 	}
-	flat := func(i rating.Interval) bool { return i.Elo < i.Margin()/2 && i.Margin() < stallMargin }
 	switch {
 	case gain.Bound != rating.AtMost && gain.Low > 0:
 		r.Trend = Gaining
 	case gain.Bound != rating.AtLeast && gain.High < 0:
 		r.Trend = Sliding
-	case len(gains) > 1 && flat(gain) && flat(lead(gains[len(gains)-2].EarlierPairs)):
+	case len(gains) > 1 && flat(last) && flat(gains[len(gains)-2]):
 		r.Trend = Stalled
 	}
 	return r
+}
+
+// flat reports whether a measurement could have shown a gain, and showed none. A run that began from a trained network
+// has added little to it until it has played as many positions as that had, so no gain is due before then.
+func flat(g rundir.Gain) bool {
+	gain := lead(g.EarlierPairs)
+	return g.Positions >= g.Inherited && gain.Elo < gain.Margin()/2 && gain.Margin() < stallMargin
+}
+
+// opponent describes the earlier generation.
+func (r Report) opponent() string {
+	if r.last.Inherited > 0 {
+		return fmt.Sprintf("generation %d, from halfway through this run", *r.Earlier)
+	}
+	return fmt.Sprintf("generation %d, which had half its positions", *r.Earlier)
 }
 
 // String says what was measured, or returns "" if nothing was.
@@ -85,7 +99,7 @@ func (r Report) String() string {
 	if r.Gain == nil {
 		return ""
 	}
-	text := fmt.Sprintf("generation %d %s against generation %d, which had half its positions", *r.Generation, outcome(r.last.EarlierPairs), *r.Earlier)
+	text := fmt.Sprintf("generation %d %s against %s", *r.Generation, outcome(r.last.EarlierPairs), r.opponent())
 	if r.last.BuiltinPairs != [5]int{} {
 		text += fmt.Sprintf(", and %s against the built-in network", outcome(r.last.BuiltinPairs))
 		if r.BuiltinReplaced {
@@ -114,7 +128,7 @@ func outcome(pairs rating.Pentanomial) string {
 func (r Report) Warning() error {
 	switch r.Trend {
 	case Sliding:
-		return fmt.Errorf("the run has slid back: generation %d is weaker than generation %d, which had half its positions", *r.Generation, *r.Earlier)
+		return fmt.Errorf("the run has slid back: generation %d is weaker than %s", *r.Generation, r.opponent())
 	case Stalled:
 		return errors.New("the run seems to have stopped gaining: twice in a row, its champion was not measurably stronger than at half its positions; a wider network or a lower train.rate may help")
 	}

@@ -29,6 +29,21 @@ func TestTheTrendNeedsEvidence(t *testing.T) {
 	}
 }
 
+func TestARunFromATrainedNetworkStallsOnlyOnceItHasPlayedAsMuch(t *testing.T) {
+	dir := &rundir.Dir{Path: t.TempDir(), State: rundir.State{Inherited: 1000}}
+	for _, c := range []struct {
+		positions int64
+		want      Trend
+	}{{500, ""}, {700, ""}, {1000, ""}, {1400, Stalled}} {
+		if err := dir.AddGain(rundir.Gain{Positions: c.positions, EarlierPairs: [5]int{20, 20, 40, 20, 20}}); err != nil {
+			t.Fatal(err)
+		}
+		if r := Now(dir); r.Trend != c.want || !strings.HasSuffix(r.String(), "from halfway through this run") {
+			t.Errorf("at %d positions: got %q and %q, want %q and no claim of half the positions", c.positions, r.Trend, r, c.want)
+		}
+	}
+}
+
 func TestTheMonitorKeepsToItsShare(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run")
 	laddertest.Grow(t, path, 1, 2)

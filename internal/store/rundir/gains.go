@@ -25,6 +25,8 @@ type Gain struct {
 	// BuiltinEdition says which built-in network played, and BuiltinReplaced that this program has another.
 	BuiltinEdition  int  `json:"builtin_edition,omitzero"`
 	BuiltinReplaced bool `json:"-"`
+	// Inherited counts the positions behind the network that the run began from, which the counts above leave out.
+	Inherited int64 `json:"-"`
 }
 
 // AddGain stores a measurement. Only a process that owns the folder may call it.
@@ -39,6 +41,7 @@ func (d *Dir) Gains() []Gain {
 	gains := parseGains(text)
 	for i := range gains {
 		gains[i].BuiltinReplaced = gains[i].BuiltinEdition != builtin.Edition(d.Config.Game)
+		gains[i].Inherited = d.State.Inherited
 	}
 	return gains
 }
