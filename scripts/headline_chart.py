@@ -1,37 +1,42 @@
 #!/usr/bin/env python3
-"""Chart the curve that headline.py plays: headline_chart.py FOLDER IMAGE. It needs matplotlib."""
+"""Draw the chart of strength by training time from the tables in docs/performance.md. It needs matplotlib."""
 
-import json
+import re
 import sys
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-RED, GREY = "#b3261e", "#666666"
+DOCS = Path(__file__).parent.parent / "docs"
+RED, BLUE, GREY = "#b3261e", "#1f5fa8", "#666666"
+TICKS = {15: "15 min", 30: "30 min", 60: "1 h", 120: "2 h", 240: "4 h", 480: "8 h", 720: "12 h"}
+ROW = re.compile(r"^\| (\d+) minutes \|.*\| ([+−]?\d+) ± (\d+) \|$", re.MULTILINE)
+
+
+def draw(axes: Axes, heading: str, color: str, label: str) -> None:
+    section = (DOCS / "performance.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = [[int(cell.replace("−", "-")) for cell in row] for row in ROW.findall(section)]
+    if not rows:
+        sys.exit(f"performance.md has no table of minutes and Elo under '{heading}'")
+    minutes, elo, error = zip(*rows, strict=True)
+    axes.errorbar(minutes, elo, error, fmt="o-", color=color, elinewidth=0.8, capsize=2, label=label)
+    for x, y, margin in rows:
+        axes.annotate(f"{y:+d}", (x, y + margin), xytext=(0, 3), textcoords="offset points", ha="center", color=color)
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    paths = Path(sys.argv[1]).glob("curve-*m.json")
-    reports = {int(path.stem.removeprefix("curve-").removesuffix("m")): json.loads(path.read_text()) for path in paths}
-    if not reports:
-        sys.exit(f"{sys.argv[1]} holds no finished match")
-    minutes = sorted(reports)
-    elo, low, high = ([reports[m][key] for m in minutes] for key in ("elo", "elo_low", "elo_high"))
-    figure = Figure(figsize=(7, 3.6), dpi=120, layout="constrained")
+    figure = Figure(figsize=(7, 4), dpi=120, layout="constrained")
     axes = figure.subplots()
-    axes.fill_between(minutes, low, high, color=RED, alpha=0.15, linewidth=0, label="95% interval")
-    axes.plot(minutes, elo, "o-", color=RED, label="Chuhe, at 10 ms a move")
-    axes.axhline(0, color=GREY, linestyle="--", label="Pikafish 2024-08 with its small web network,\nheld to 2,000 nodes a move")
-    for point in zip(minutes, elo, strict=True):
-        axes.annotate(f"{point[1]:+.0f}", point, xytext=(0, 7), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="Minutes of training on two cores", ylabel="Elo")
-    axes.set_xticks(minutes, [str(m) for m in minutes])
+    draw(axes, "Strength by training time", RED, "One run from random weights")
+    draw(axes, "The built-in network", BLUE, "The built-in network's line")
+    axes.axhline(0, color=GREY, linestyle="--", label="Pikafish 2024-08, small web network, 2,000 nodes")
+    axes.set(xscale="log", xlabel="Training on two cores", ylabel="Elo at 5,000 nodes a move, with its 95% interval")
+    axes.set_xticks(list(TICKS), list(TICKS.values()))
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="upper left", frameon=False)
-    figure.savefig(sys.argv[2])
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.savefig(DOCS / "images/headline.png")
 
 
 if __name__ == "__main__":
