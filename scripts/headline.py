@@ -96,7 +96,6 @@ def play(binary: str, folder: Path, match: Match) -> dict[str, Any]:
     report: dict[str, Any] = json.loads(printed)
     if report["interrupted"]:
         sys.exit("interrupted")
-    journal.with_suffix(".json").write_text(printed)
     return report
 
 
