@@ -11,7 +11,10 @@ import (
 
 func TestGainsOfVersion1(t *testing.T) {
 	text, err := os.ReadFile("testdata/gains-v1.jsonl")
-	want := Gain{1, 51, 314823, 37.700403, 31, 164113, [5]int{0, 0, 2, 0, 7}, [5]int{3}, 0, false}
+	want := Gain{
+		Version: 1, Generation: 51, Positions: 314823, CPUSeconds: 37.700403, Earlier: 31, EarlierPositions: 164113,
+		EarlierPairs: [5]int{0, 0, 2, 0, 7}, BuiltinPairs: [5]int{3},
+	}
 	if got := parseGains(append(text, `{"version":1,"gener`...)); err != nil || !slices.Equal(got, []Gain{want}) {
 		t.Errorf("got %v and %+v, want %+v", err, got, want)
 	}
