@@ -22,7 +22,7 @@ ADJUDICATION = ["--resign-moves", "3", "--resign-score", "500", "--draw-moves", 
 
 
 def match(binary: str, first: str, second: str, games: int | str, *flags: str) -> dict[str, Any]:
-    report: dict[str, Any] = json.loads(chuhe(binary, "arena", first, second, "--games", str(games), "--threads", "1", "--json", *flags))
+    report: dict[str, Any] = json.loads(chuhe(binary, "arena", first, second, "--games", str(games), "--json", *flags))
     forfeits = sum(count for ending, count in report["endings"].items() if ending.startswith("perpetual"))
     score = f"+{report['wins']} ={report['draws']} -{report['losses']}"
     print(f"{first} against {second}: {report['elo']:+.0f} ± {report['elo_error']:.0f}, {score}, {forfeits} by repetition", flush=True)
@@ -43,7 +43,7 @@ def measure(binary: str) -> None:
 
 
 def check(binary: str) -> None:
-    for level, plies in [(0, 1), (2, 1), (4, 2)]:
+    for level, plies in [(0, 1), (2, 1), (3, 1), (4, 2)]:
         match(binary, f"builtin,level={level}", f"baseline,plies={plies}", 100, "--seed", "2")
     for weaker, stronger in itertools.pairwise(range(14)):
         match(binary, f"builtin,level={stronger}", f"builtin,level={weaker}", 100, "--seed", "2")
